@@ -1,0 +1,1 @@
+"""What runs language models. Nothing here knows about novels."""

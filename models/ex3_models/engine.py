@@ -1,0 +1,82 @@
+"""What every engine offers: replies to messages, streamed, and a count of tokens."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from threading import Event
+from typing import Literal, Protocol
+
+Finish = Literal["done", "limit"]
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Sampling:
+    temperature: float = 0.0
+    min_p: float = 0.05
+    dry: float = 0.0
+    """Strength of the DRY penalty on repeating a run of tokens; 0 turns it off."""
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Length:
+    """Steers a reply, opening included, to a number of words and a finished sentence."""
+
+    at_least: int
+    """The model may not end its reply before this."""
+    enough: int
+    """From here the reply ends with the paragraph."""
+    at_most: int
+    """From here the reply ends with the sentence."""
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: tuple[Message, ...]
+    max_tokens: int
+    """0 reads the prompt into the cache and writes nothing."""
+    opening: str = ""
+    """Words put in the model's mouth. The reply is what follows them."""
+    sampling: Sampling = Sampling()
+    grammar: str | None = None
+    """GBNF that the reply must match."""
+    length: Length | None = None
+    background: bool = False
+    """Waits whenever a request without this flag is running."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    index: int
+    """Which of the requests this text belongs to."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Finished:
+    index: int
+    reason: Finish
+    read: int
+    """Prompt tokens that were not in the cache."""
+    written: int
+
+
+class Engine(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def window(self) -> int:
+        """The most tokens that a prompt and its reply may take together."""
+
+    def count(self, text: str) -> int: ...
+
+    def stream(self, requests: Sequence[Request], stop: Event) -> Generator[Piece | Finished]:
+        """Answer the requests together. Setting `stop` ends the stream early."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,162 @@
+"""Decodes several replies together, and reads no token that the cache already holds.
+
+Every choice here follows from the order of the requests, never from the clock, so that the same
+calls give the same batches and the same text.
+"""
+
+from collections.abc import Callable, Sequence
+
+from ex3_models.engine import Finished, Piece, Request
+from ex3_models.errors import UserError
+from ex3_models.llama.context import SEQUENCES, Context, Row
+from ex3_models.llama.protocol import Answer, Failed
+from ex3_models.llama.reply import Reply
+
+_WORTH_WAITING_TOKENS = 8
+
+
+def shared_start(
+    held: Sequence[int], wanted: Sequence[int], piece: Callable[[int], bytes]
+) -> tuple[int, int]:
+    """How many tokens of each list spell the same opening text, short of the last of `wanted`.
+
+    A model does not always write a word with the tokens that the tokenizer would choose, so its
+    own prose, given back in the next prompt, matches by bytes where it would not by tokens.
+    """
+    best = (0, 0)
+    i = j = 0
+    left = right = b""
+    while True:
+        if len(left) <= len(right) and i < len(held):
+            left, i = left + piece(held[i]), i + 1
+        elif len(left) > len(right) and j < len(wanted) - 1:
+            right, j = right + piece(wanted[j]), j + 1
+        else:
+            return best
+        if left == right:
+            best, left, right = (i, j), b"", b""
+        elif not (left.startswith(right) or right.startswith(left)):
+            return best
+
+
+class Scheduler:
+    def __init__(self, context: Context, answer: Callable[[int, Answer], None]) -> None:
+        self._context = context
+        self._answer = answer
+        self._replies: list[Reply] = []
+        self._held: list[list[int]] = [[] for _ in range(SEQUENCES)]
+        self._cache_full = False
+
+    @property
+    def idle(self) -> bool:
+        return not self._replies
+
+    def submit(self, call: int, requests: Sequence[Request]) -> None:
+        context = self._context
+        try:
+            for index, request in enumerate(requests):
+                self._replies.append(
+                    Reply(call, index, request, context.vocabulary, context.window)
+                )
+        except UserError as error:
+            self.cancel(call)
+            self._answer(call, Failed(str(error)))
+
+    def cancel(self, call: int) -> None:
+        for reply in [reply for reply in self._replies if reply.call == call]:
+            self._remove(reply)
+
+    def step(self) -> None:
+        """Decode one batch for the most urgent replies."""
+        urgent = [reply for reply in self._replies if not reply.request.background]
+        due = (urgent or self._replies)[:SEQUENCES]
+        for reply in due:
+            crowded = self._cache_full and reply is not due[0]
+            if reply.sequence is None and not crowded:
+                self._seat(reply, due)
+        rows, owners = self._batch(due)
+        if not self._context.decode(rows):
+            self._make_room(due)
+            return
+        for row, reply in zip(rows, owners, strict=True):
+            self._held[row.sequence].append(row.token)
+            reply.read += not reply.written
+        for number, (row, reply) in enumerate(zip(rows, owners, strict=True)):
+            if not row.wants_logits:
+                continue
+            if text := reply.advance(self._context.logits(number)):
+                self._answer(reply.call, Piece(reply.index, text))
+            if reply.finish:
+                finished = Finished(reply.index, reply.finish, reply.read, reply.written)
+                self._answer(reply.call, finished)
+                self._remove(reply)
+
+    def _batch(self, due: list[Reply]) -> tuple[list[Row], list[Reply]]:
+        rows: list[Row] = []
+        owners: list[Reply] = []
+        # Those that are writing go first: a long prompt must not hold up another's stream.
+        for reply in sorted(due, key=lambda reply: not reply.written):
+            if reply.sequence is None:
+                continue
+            start, total = len(self._held[reply.sequence]), len(reply.tokens)
+            for at in range(start, min(total, start + self._context.batch_size - len(rows))):
+                rows.append(Row(reply.sequence, at, reply.tokens[at], at == total - 1))
+                owners.append(reply)
+        return rows, owners
+
+    def _seat(self, reply: Reply, due: list[Reply]) -> None:
+        """Give the reply a sequence that holds as much of its prompt as any does."""
+        piece = self._context.vocabulary.piece
+        matches = [shared_start(held, reply.tokens, piece) for held in self._held]
+        source = max(range(SEQUENCES), key=lambda sequence: matches[sequence][1])
+        kept, matched = matches[source]
+        for other in due:
+            if other.sequence is not None:
+                coming = shared_start(other.tokens, reply.tokens, piece)[1]
+                if coming > matched + _WORTH_WAITING_TOKENS:
+                    return  # The other is about to read the same text.
+        if not self._free():
+            next(paused for paused in self._seated() if paused not in due).sequence = None
+        free = self._free()
+        # Background work branches off, and leaves the author's context where it is.
+        if source in free and not reply.request.background:
+            sequence = source
+        else:
+            sequence = min(free, key=lambda sequence: len(self._held[sequence]))
+        if sequence != source:
+            self._context.copy(source, sequence)
+        reply.tokens = self._held[source][:kept] + reply.tokens[matched:]
+        reply.sequence = sequence
+        self._held[sequence] = reply.tokens[: self._context.trim(sequence, kept)]
+        if not reply.request.background and all(r.sequence is not None for r in due):
+            self._forget_free()  # Attention runs over every occupied cell, whoever owns it.
+
+    def _make_room(self, due: list[Reply]) -> None:
+        if any(self._held[sequence] for sequence in self._free()):
+            self._forget_free()
+            return
+        seated = self._seated()
+        if len(seated) == 1:
+            self._answer(seated[0].call, Failed("The model's window is full; shorten the text."))
+            self.cancel(seated[0].call)
+            return
+        # It keeps what it has written, and reads it again when another reply has finished.
+        next((reply for reply in seated if reply not in due), seated[-1]).sequence = None
+        self._cache_full = True
+
+    def _seated(self) -> list[Reply]:
+        return [reply for reply in self._replies if reply.sequence is not None]
+
+    def _free(self) -> list[int]:
+        taken = {reply.sequence for reply in self._replies}
+        return [sequence for sequence in range(SEQUENCES) if sequence not in taken]
+
+    def _forget_free(self) -> None:
+        for sequence in self._free():
+            self._context.trim(sequence, 0)
+            self._held[sequence] = []
+
+    def _remove(self, reply: Reply) -> None:
+        self._replies.remove(reply)
+        reply.sampler.close()
+        self._cache_full = False

@@ -1,0 +1,53 @@
+"""The child process: loads one model, and serves it until the parent's pipe closes."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+
+from ex3_models.errors import UserError
+from ex3_models.llama.context import Context
+from ex3_models.llama.protocol import LOADING, Cancel, Count, Failed, Sender, Submit, receive
+from ex3_models.llama.scheduler import Scheduler
+
+
+def main(path: Path, window: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    parent = Sender(os.fdopen(os.dup(1), "wb"))
+    os.dup2(2, 1)  # Whatever a GPU driver prints must not land among the messages.
+    try:
+        context = Context(path, window)
+    except UserError as error:
+        parent.send((LOADING, Failed(str(error))))
+        return
+    parent.send((LOADING, context.window))
+
+    commands: SimpleQueue[Submit | Cancel] = SimpleQueue()
+
+    def listen() -> None:
+        for command in receive(sys.stdin.buffer):
+            if isinstance(command, Count):
+                parent.send((command.call, len(context.vocabulary.tokenize(command.text))))
+            elif isinstance(command, Submit | Cancel):
+                commands.put(command)
+        os._exit(0)
+
+    Thread(target=listen, daemon=True).start()
+    scheduler = Scheduler(context, lambda call, answer: parent.send((call, answer)))
+    while True:
+        while scheduler.idle or not commands.empty():
+            command = commands.get()
+            if isinstance(command, Submit):
+                scheduler.submit(command.call, command.requests)
+            else:
+                scheduler.cancel(command.call)
+        scheduler.step()
+
+
+if __name__ == "__main__":
+    try:
+        main(Path(sys.argv[1]), int(sys.argv[2]))
+    except BrokenPipeError:
+        os._exit(0)
