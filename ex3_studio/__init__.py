@@ -1,0 +1,1 @@
+"""The novel, and everything that is done to it."""

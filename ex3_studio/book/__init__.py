@@ -1,0 +1,1 @@
+"""A book: its outline, prose, entities and history, and its folder on disk."""

@@ -1,0 +1,109 @@
+"""A book's entities: where a text names them, and which of them a new name belongs to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from ex3_models.words import HAN, has_han
+from ex3_studio.book.names import conflict, parse, refers_to
+from ex3_studio.book.records import Entity, Fact
+from ex3_studio.text import FUNCTION_WORDS, unaccented
+
+_LETTER = f"[^\\W_{HAN}]"
+
+
+class Mention(NamedTuple):
+    entity: Entity
+    start: int
+    end: int
+
+
+def _key(name: str) -> str:
+    return re.sub(r"^the |\.", "", " ".join(unaccented(name).lower().split()))
+
+
+class Cast:
+    def __init__(self, entities: Iterable[Entity], facts: Iterable[Fact]) -> None:
+        entities = list(entities)
+        self.entities = [entity for entity in entities if not entity.deleted]
+        self._dismissed = {_key(name) for e in entities if e.deleted for name in e.names}
+        self._facts: dict[str, list[Fact]] = defaultdict(list)
+        for fact in facts:
+            if not fact.deleted:
+                self._facts[fact.entity].append(fact)
+
+    def facts_about(self, entity: Entity) -> list[Fact]:
+        return self._facts.get(entity.id, [])
+
+    def was_dismissed(self, name: str) -> bool:
+        return _key(name) in self._dismissed
+
+    def called(self, name: str) -> Entity | None:
+        """The entity that has this very name or alias."""
+        return self._by_key.get(_key(name))
+
+    def bearer_of(self, name: str) -> Entity | None:
+        """The character that a person's name could be a form of; of several, the commonest."""
+        new = parse(name)
+        bearers = []
+        for entity in self._commonest_first:
+            known = [parse(name) for name in entity.names if entity.kind == "character"]
+            fits = [old for old in known if refers_to(new, old) and (old.parts or not new.parts)]
+            if fits and not any(conflict(new, old) for old in known):
+                bearers.append((entity, fits))
+        if len(new.parts) > 1:
+            # A full name that fits only by a surname that others bear is a new relative.
+            family = sum(
+                any(new.parts[-1] in parse(name).parts for name in entity.names)
+                for entity in self.entities
+                if entity.kind == "character"
+            )
+            bearers = [
+                (entity, fits)
+                for entity, fits in bearers
+                if family < 2 or any(old.parts != new.parts[-1:] for old in fits)
+            ]
+        return bearers[0][0] if bearers else None
+
+    def mentions(self, text: str) -> Iterator[Mention]:
+        spellings, pattern = self._spellings
+        for found in pattern.finditer(unaccented(text)):
+            yield Mention(spellings[found[0]], found.start(), found.end())
+
+    def named_in(self, text: str) -> list[Entity]:
+        """The entities that `text` names, in the order in which it first does."""
+        return list({mention.entity.id: mention.entity for mention in self.mentions(text)}.values())
+
+    def people_in(self, text: str) -> list[Entity]:
+        return [entity for entity in self.named_in(text) if entity.kind == "character"]
+
+    @cached_property
+    def _commonest_first(self) -> list[Entity]:
+        return sorted(self.entities, key=lambda entity: -len(self.facts_about(entity)))
+
+    @cached_property
+    def _by_key(self) -> dict[str, Entity]:
+        return {_key(name): e for e in reversed(self._commonest_first) for name in e.names}
+
+    @cached_property
+    def _spellings(self) -> tuple[dict[str, Entity], re.Pattern[str]]:
+        forms = [(name, entity) for entity in self._commonest_first for name in entity.names]
+        forms += [
+            (part, entity)
+            for name, entity in forms
+            if entity.kind == "character" and (name[0].isupper() or has_han(name))
+            for part in parse(name).short_forms
+            if len(part) > 1 and part.lower() not in FUNCTION_WORDS and not part.islower()
+        ]
+        spellings: dict[str, Entity] = {}
+        for form, entity in forms:
+            plain = unaccented(form)
+            # Case counts, or Mr. Bell would be in every scene with a bell.
+            for variant in (plain, plain[0].upper() + plain[1:], plain.upper()):
+                spellings.setdefault(variant, entity)
+        longest_first = sorted(spellings, key=len, reverse=True)
+        latin = "|".join(re.escape(name) for name in longest_first if not has_han(name)) or "(?!)"
+        han = "|".join(re.escape(name) for name in longest_first if has_han(name)) or "(?!)"
+        return spellings, re.compile(f"{han}|(?<!{_LETTER})(?:{latin})(?!{_LETTER})")

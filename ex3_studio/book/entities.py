@@ -1,0 +1,75 @@
+"""What the author does to the entity database. Each function is one changeset."""
+
+from collections.abc import Iterable
+
+from ex3_models.errors import UserError
+from ex3_studio.book.book import Book
+from ex3_studio.book.change import Change
+from ex3_studio.book.records import Entity, EntityKind, Fact
+
+
+def _entity(change: Change, entity_id: str) -> Entity:
+    entity = change.before.entities.get(entity_id)
+    if not entity or entity.deleted:
+        raise UserError("That entry has been deleted or merged; choose another.")
+    return entity
+
+
+def other_names(name: str, names: Iterable[str]) -> tuple[str, ...]:
+    """`names` as aliases of `name`: tidy, and each once."""
+    tidy = (" ".join(other.split()) for other in names)
+    return tuple(other for other in dict.fromkeys(tidy) if other and other != name)
+
+
+def save_entity(
+    book: Book,
+    entity_id: str | None,
+    name: str,
+    kind: EntityKind,
+    aliases: Iterable[str] = (),
+    notes: str = "",
+) -> str:
+    """Change an entity, or with no id add one. Gives its id."""
+    if not (name := " ".join(name.split())):
+        raise UserError("An entry needs a name.")
+    with book.change("Edit an entity") as change:
+        entity = Entity(
+            id=_entity(change, entity_id).id if entity_id else change.new_id(Entity),
+            name=name,
+            kind=kind,
+            aliases=other_names(name, aliases),
+            notes=notes,
+        )
+        for taken in entity.names:
+            if (owner := change.before.cast.called(taken)) and owner.id != entity.id:
+                raise UserError(
+                    f"“{taken}” already names {owner.name}; merge the two, or use another name."
+                )
+        change.put(entity)
+        return entity.id
+
+
+def delete_entity(book: Book, entity_id: str) -> None:
+    with book.change("Delete an entity") as change:
+        change.put(_entity(change, entity_id).but(deleted=True))
+
+
+def merge_entities(book: Book, entity_id: str, into_id: str) -> None:
+    with book.change("Merge two entities") as change:
+        gone, kept = _entity(change, entity_id), _entity(change, into_id)
+        if gone == kept:
+            raise UserError("Choose two different entries to merge.")
+        aliases = other_names(kept.name, (*kept.aliases, *gone.names))
+        notes = "\n".join(filter(None, (kept.notes, gone.notes)))
+        change.put(kept.but(aliases=aliases, notes=notes), gone.but(deleted=True))
+        facts = change.before.facts.values()
+        change.put(*(fact.but(entity=kept.id) for fact in facts if fact.entity == gone.id))
+
+
+def correct_fact(book: Book, fact_id: str, text: str) -> None:
+    """Reword a fact, or with no words strike it out. Reading the scene again undoes neither."""
+    with book.change("Correct a fact") as change:
+        fact: Fact | None = change.before.facts.get(fact_id)
+        if not fact:
+            raise UserError("That fact has gone, because its scene changed.")
+        change.put(fact.but(text=text.strip() or fact.text, deleted=not text.strip(), passage=""))

@@ -1,0 +1,136 @@
+"""The book's history: every changeset, who made it, and every value it wrote. Append-only."""
+
+import sqlite3
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from os.path import commonprefix
+from pathlib import Path
+from typing import Literal
+
+from ex3_studio.book.records import digest
+
+# A revision keeps `head` and `tail` characters of the one before, with `middle` between them,
+# so a keystroke costs a few bytes. A `middle` of NULL says that the record was removed.
+_SCHEMA = """
+CREATE TABLE changesets (
+    id INTEGER PRIMARY KEY, time REAL NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
+    label TEXT NOT NULL, applied INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE revisions (
+    collection TEXT NOT NULL, key TEXT NOT NULL, changeset INTEGER NOT NULL,
+    head INTEGER NOT NULL, middle TEXT, tail INTEGER NOT NULL, digest TEXT NOT NULL,
+    depth INTEGER NOT NULL, PRIMARY KEY (collection, key, changeset));
+CREATE INDEX revisions_by_changeset ON revisions (changeset);
+CREATE INDEX unapplied ON changesets (id) WHERE NOT applied;
+"""
+_MAX_DEPTH = 100  # Revisions between two that are stored whole.
+_LATEST = 2**62
+
+
+@dataclass(frozen=True)
+class Maker:
+    kind: Literal["person", "model"]
+    name: str = ""
+
+
+AUTHOR = Maker("person")
+
+
+@dataclass(frozen=True)
+class Revision:
+    collection: str
+    key: str
+    before: str | None
+    after: str | None
+
+
+class Journal:
+    """Not safe for threads: the book's lock covers it."""
+
+    def __init__(self, path: Path, create: bool = False) -> None:
+        address = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
+        self._database = sqlite3.connect(address, uri=True, timeout=30, check_same_thread=False)
+        self._database.execute("PRAGMA fullfsync = ON")  # macOS: past the drive's own cache.
+        self._database.execute("PRAGMA synchronous = EXTRA")
+        if create:
+            self._database.executescript(_SCHEMA)
+
+    def close(self) -> None:
+        self._database.close()
+
+    @property
+    def latest(self) -> int:
+        return int(self._database.execute("SELECT max(id) FROM changesets").fetchone()[0] or 0)
+
+    def record(self, maker: Maker, label: str, revisions: Sequence[Revision]) -> int:
+        with self._database as database:
+            changeset = database.execute(
+                "INSERT INTO changesets (time, kind, name, label) VALUES (?, ?, ?, ?)",
+                (time.time(), maker.kind, maker.name, label),
+            ).lastrowid
+            rows = [(r.collection, r.key, changeset, *self._packed(r)) for r in revisions]
+            database.executemany("INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        return changeset or 0
+
+    def mark_applied(self) -> None:
+        """The files now hold all that the journal does."""
+        with self._database as database:
+            database.execute("UPDATE changesets SET applied = 1 WHERE NOT applied")
+
+    def unapplied(self) -> list[Revision]:
+        rows = self._database.execute("SELECT id FROM changesets WHERE NOT applied ORDER BY id")
+        return [revision for (changeset,) in rows.fetchall() for revision in self.of(changeset)]
+
+    def of(self, changeset: int) -> list[Revision]:
+        rows = self._database.execute(
+            "SELECT collection, key FROM revisions WHERE changeset = ? ORDER BY rowid", (changeset,)
+        )
+        return [
+            Revision(*row, self.value(*row, at=changeset - 1), self.value(*row, at=changeset))
+            for row in rows.fetchall()
+        ]
+
+    def digests(self, collection: str) -> dict[str, str]:
+        """The digest of each key's last value."""
+        rows = self._database.execute(
+            "SELECT key, digest, max(changeset) FROM revisions WHERE collection = ? GROUP BY key",
+            (collection,),
+        )
+        return {key: found for key, found, _ in rows}
+
+    def value(self, collection: str, key: str, at: int = _LATEST) -> str | None:
+        """What the key held once changeset `at` was made."""
+        rows = self._database.execute(
+            "SELECT head, middle, tail, depth FROM revisions WHERE collection = ? AND key = ? "
+            "AND changeset <= ? ORDER BY changeset DESC LIMIT ?",
+            (collection, key, at, _MAX_DEPTH + 1),
+        ).fetchall()
+        if not rows or rows[0][1] is None:
+            return None
+        text = ""
+        for head, middle, tail, _ in reversed(rows[: rows[0][3] + 1]):
+            text = text[:head] + middle + text[len(text) - tail :]
+        return text
+
+    def copy_to(self, path: Path) -> None:
+        with closing(sqlite3.connect(path)) as copy:
+            self._database.backup(copy)
+
+    def is_sound(self) -> bool:
+        return bool(self._database.execute("PRAGMA quick_check").fetchone() == ("ok",))
+
+    def _packed(self, revision: Revision) -> tuple[int, str | None, int, str, int]:
+        before, after = revision.before, revision.after
+        if after is None:
+            return 0, None, 0, "", 0
+        last = self._database.execute(
+            "SELECT digest, depth FROM revisions WHERE collection = ? AND key = ? "
+            "ORDER BY changeset DESC LIMIT 1",
+            (revision.collection, revision.key),
+        ).fetchone()
+        if before is None or not last or last[0] != digest(before) or last[1] >= _MAX_DEPTH:
+            return 0, after, 0, digest(after), 0
+        head = len(commonprefix([before, after]))  # noqa: RUF071
+        tail = len(commonprefix([before[head:][::-1], after[head:][::-1]]))  # noqa: RUF071
+        return head, after[head : len(after) - tail], tail, digest(after), last[1] + 1

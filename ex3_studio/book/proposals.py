@@ -1,0 +1,59 @@
+"""The author's yes or no to a proposal."""
+
+from ex3_models.errors import UserError
+from ex3_studio.book.book import Book
+from ex3_studio.book.change import Change
+from ex3_studio.book.editing import add_after, set_field, typed_fields
+from ex3_studio.book.journal import AUTHOR, Maker
+from ex3_studio.book.records import Node, Proposal, digest
+
+
+def accept(book: Book, proposal_id: str, replacing: str | None = None) -> str:
+    """Put a proposal into the book, and give the node that now holds it.
+
+    Prose goes after any that is there. It takes its place only if `replacing` is the digest of
+    that prose, which shows that the author has seen it as it now stands.
+    """
+    with book.lock:
+        proposal = _find(book, proposal_id)
+        maker = Maker("model", proposal.model) if proposal.model else AUTHOR
+        with book.change("Accept", maker) as change:
+            node = change.before.outline[proposal.node]
+            change.remove(proposal)
+            if proposal.kind == "idea":
+                change.remove(*change.before.proposals_for(node, "idea"))
+                return add_after(change, node, "scene", summary=proposal.text).id
+            if proposal.kind == "summary":
+                title = proposal.title or node.title
+                planned = node.but(title=title, summary=proposal.text, sources=proposal.sources)
+                change.put(planned.but(approved=True, warning=""))
+                return node.id
+            return _accept_words(change, node, proposal, replacing)
+
+
+def reject(book: Book, proposal_id: str) -> None:
+    with book.change("Reject") as change:
+        change.remove(_find(book, proposal_id))
+
+
+def _find(book: Book, proposal_id: str) -> Proposal:
+    if proposal_id not in book.state.proposals:
+        raise UserError("That proposal has already been accepted or rejected.")
+    return book.state.proposals[proposal_id]
+
+
+def _accept_words(change: Change, node: Node, proposal: Proposal, replacing: str | None) -> str:
+    current = typed_fields(change.before, node).get(proposal.field)
+    if current is None:  # Typed into a scene that was deleted meanwhile.
+        scene = add_after(change, node, "scene")
+        change.write(scene, proposal.text)
+        return scene.id
+    if replacing is not None and replacing != digest(current):
+        raise UserError("The text has changed since you saw it; read it again, then choose.")
+    kept = current.rstrip() if replacing is None else ""
+    text = f"{kept}\n\n{proposal.text}" if kept else proposal.text
+    set_field(change, node, proposal.field, text)
+    if proposal.kind == "draft":
+        sources = node.sources | proposal.sources
+        change.put(node.but(approved=True, draft=digest(proposal.text), sources=sources))
+    return node.id

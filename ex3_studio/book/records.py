@@ -1,0 +1,157 @@
+"""What a book is made of. These classes are the stored format; docs/book-format.md explains it."""
+
+import hashlib
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+FORMAT = 1
+ROOT = "book"
+
+# An id names a file, so it can hold nothing that leads out of a folder.
+Id = Annotated[str, Field(pattern=r"^[a-z0-9-]{1,40}$")]
+Language = Literal["en", "zh"]
+Kind = Literal["book", "part", "chapter", "scene", "matter"]
+EntityKind = Literal["character", "place", "thing", "group"]
+PointOfView = Literal["third", "first", "second", "omniscient"]
+Tense = Literal["past", "present"]
+Sources = dict[str, str]
+"""What something was derived from: `summary:<node>` or `fact:<id>`, each with its digest."""
+
+MAX_WORDS = 5_000_000
+MAX_CHAPTERS = 5_000
+MAX_SCENES_PER_CHAPTER = 50
+
+
+def digest(*texts: str) -> str:
+    return hashlib.blake2b("\0".join(texts).encode(), digest_size=8).hexdigest()
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+    table: ClassVar[str]
+    id: Id
+
+    def but(self, **changes: Any) -> Self:
+        """A checked copy with some fields changed."""
+        return self.model_validate({**self.__dict__, **changes})
+
+    def stored(self) -> str:
+        return self.model_dump_json(exclude_defaults=True)
+
+
+class Settings(Record):
+    table = "settings"
+    id: Id = ROOT
+    format: int
+    language: Language = "en"
+    author: str = ""
+    premise: str = ""
+    genre: str = ""
+    point_of_view: PointOfView = "third"
+    tense: Tense = "past"
+    style: str = ""
+    scenes_per_chapter: int | None = Field(None, ge=1, le=MAX_SCENES_PER_CHAPTER)
+
+
+class Node(Record):
+    table = "nodes"
+    kind: Kind
+    parent: Id | None = None
+    position: int = 0
+    title: str = ""
+    summary: str = ""
+    notes: str = ""
+    """For the author alone: no prompt and no export has them."""
+    approved: bool = True
+    locked: bool = False
+    deleted: bool = False
+    ending: bool = False
+    """Closes the story, as long as it is the last of its siblings and its parent does too."""
+    words: int | None = Field(None, ge=1, le=MAX_WORDS)
+    """The length to aim for."""
+    chapters: int | None = Field(None, ge=1, le=MAX_CHAPTERS)
+    """How many chapters to plan under a book or a part."""
+    point_of_view: PointOfView | None = None
+    tense: Tense | None = None
+    story_time: float | None = Field(None, allow_inf_nan=False)
+    """Where a scene falls among the scenes, counted from 1, if not where it is read."""
+    warning: str = ""
+    """Why the model's best attempt at this node still failed a check."""
+    draft: str = ""
+    """Digest of the model's prose as it was accepted."""
+    sources: Sources = {}
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.kind in ("scene", "matter")
+
+
+class Proposal(Record):
+    """Words that wait for the author's yes or no."""
+
+    table = "proposals"
+    node: Id
+    kind: Literal["draft", "summary", "idea", "conflict"]
+    """Prose for the node; its title and summary; a scene to follow it; or a save that lost."""
+    text: str
+    title: str = ""
+    field: str = "text"
+    """Of a conflict: what was being saved."""
+    partial: bool = False
+    model: str = ""
+    sources: Sources = {}
+
+
+class Entity(Record):
+    table = "entities"
+    name: str = Field(min_length=1)
+    kind: EntityKind
+    aliases: tuple[str, ...] = ()
+    notes: str = ""
+    """The author's: they hold in every scene, and no prompt leaves them out."""
+    deleted: bool = False
+    """The record stays, so that the model does not bring the name back."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, *self.aliases)
+
+
+class Fact(Record):
+    table = "facts"
+    entity: Id
+    text: str
+    scene: Id
+    quote: str = Field(min_length=1)
+    passage: str = ""
+    """Digest of the passage in which the model found it. Empty once the author has had a say."""
+    deleted: bool = False
+
+
+class Passage(BaseModel):
+    """A range of a scene that was read at one go."""
+
+    model_config = ConfigDict(frozen=True)
+    start: int
+    end: int
+    digest: str
+    summary: str = ""
+
+
+class Reading(Record):
+    """What has been read of the node with this id."""
+
+    table = "readings"
+    digest: str
+    """Of the whole text, once all of it is read."""
+    passages: tuple[Passage, ...] = ()
+
+
+FILES: dict[str, tuple[type[Record], ...]] = {
+    "book.json": (Settings, Node, Proposal),
+    "entities.json": (Entity, Fact, Reading),
+}
+RECORD_TYPES = {kind.table: kind for kinds in FILES.values() for kind in kinds}
+TEXTS = "texts"
+"""The journal's name for the prose, which is kept in files and not in a table."""

@@ -1,0 +1,152 @@
+"""A book at one instant. It never changes, so any thread may read it without a lock."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from ex3_models.words import count_words
+from ex3_studio.book.cast import Cast
+from ex3_studio.book.outline import Outline
+from ex3_studio.book.records import (
+    ROOT,
+    TEXTS,
+    Entity,
+    Fact,
+    Node,
+    Proposal,
+    Reading,
+    Record,
+    Settings,
+    digest,
+)
+
+Status = Literal["proposed", "empty", "planned", "drafted", "started", "written"]
+Values = Mapping[tuple[str, str], Record | str | None]
+"""New values by table and id: a record, a scene's text, or None to remove."""
+
+
+@dataclass(frozen=True)
+class Prose:
+    """A scene's text, with what is worth working out only once."""
+
+    text: str
+
+    @cached_property
+    def words(self) -> int:
+        return count_words(self.text)
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.text)
+
+
+_NO_PROSE = Prose("")
+
+
+@dataclass(frozen=True)
+class State:
+    tables: Mapping[str, Mapping[str, Any]] = field(repr=False)
+
+    def with_values(self, values: Values) -> "State":
+        touched = {table: dict(self.tables[table]) for table in {table for table, _ in values}}
+        for (table, key), value in values.items():
+            if value is None:
+                touched[table].pop(key, None)
+            else:
+                touched[table][key] = Prose(value) if isinstance(value, str) else value
+        state = State({**self.tables, **touched})
+        # An index outlives a change to something else: a keystroke must not rebuild the tree.
+        for index, tables in (("outline", {"nodes"}), ("cast", {"entities", "facts"})):
+            if index in self.__dict__ and not tables & touched.keys():
+                state.__dict__[index] = self.__dict__[index]
+        return state
+
+    @property
+    def settings(self) -> Settings:
+        settings: Settings = self.tables[Settings.table][ROOT]
+        return settings
+
+    @property
+    def nodes(self) -> Mapping[str, Node]:
+        """Every node there has been, deleted ones too."""
+        return self.tables[Node.table]
+
+    @property
+    def proposals(self) -> Mapping[str, Proposal]:
+        return self.tables[Proposal.table]
+
+    @property
+    def entities(self) -> Mapping[str, Entity]:
+        return self.tables[Entity.table]
+
+    @property
+    def facts(self) -> Mapping[str, Fact]:
+        return self.tables[Fact.table]
+
+    @property
+    def readings(self) -> Mapping[str, Reading]:
+        return self.tables[Reading.table]
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.nodes)
+
+    @cached_property
+    def cast(self) -> Cast:
+        return Cast(self.entities.values(), self.facts.values())
+
+    def prose(self, node: str) -> Prose:
+        prose: Prose = self.tables[TEXTS].get(node, _NO_PROSE)
+        return prose
+
+    def text(self, node: str) -> str:
+        return self.prose(node).text
+
+    def is_written(self, node: Node) -> bool:
+        return bool(self.text(node.id).strip())
+
+    def words(self, top: Node) -> int:
+        """Words of story under a node. Front and back matter counts only for itself."""
+        if top.is_leaf:
+            return self.prose(top.id).words
+        return sum(self.prose(n.id).words for n in self.outline.walk(top) if n.kind == "scene")
+
+    def proposals_for(self, node: Node, kind: str | None = None) -> list[Proposal]:
+        return [p for p in self.proposals.values() if p.node == node.id and kind in (None, p.kind)]
+
+    def status(self, node: Node) -> Status:
+        if not node.approved:
+            return "proposed"
+        if node.is_leaf and self.is_written(node):
+            return "written"
+        if node.is_leaf and self.proposals_for(node, "draft"):
+            return "drafted"
+        below = {self.status(child) for child in self.outline.children(node)}
+        if below & {"written", "started"}:
+            return "written" if below == {"written"} else "started"
+        return "planned" if node.summary.strip() else "empty"
+
+    def is_unread(self, scene: Node) -> bool:
+        """Whether the scene has changed since its facts were taken."""
+        reading = self.readings.get(scene.id)
+        return self.is_written(scene) and not (
+            reading and reading.digest == self.prose(scene.id).digest
+        )
+
+    def history_of(self, entity: Entity, at: Node | None = None, through: bool = False) -> list[Fact]:
+        """The entity's facts in story order: all, or those before a node, or `through` it too.
+
+        A fact stands only while its scene is in the book and its quote in that scene.
+        """
+        outline = self.outline
+        standing = sorted(
+            (outline.moment(outline[fact.scene]), place, number, fact)
+            for number, fact in enumerate(self.cast.facts_about(entity))
+            if fact.scene in outline and (place := self.text(fact.scene).find(fact.quote)) >= 0
+        )
+        if at is None:
+            return [fact for *_, fact in standing]
+        inside = {node.id for node in outline.walk(at)} if through else set()
+        start = outline.moment(at)
+        return [fact for when, *_, fact in standing if when < start or fact.scene in inside]

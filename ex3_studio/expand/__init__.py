@@ -1,0 +1,1 @@
+"""Ex3, stage 3: from a premise to an outline to prose."""

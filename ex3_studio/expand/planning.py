@@ -1,0 +1,155 @@
+"""Ex3's expansion of outline nodes (3.3): the introduction, then each node into its children.
+
+Children are asked for one at a time. The count is then exact, each gets the prompt for its place
+in the story, and a weak one is tried again without the others.
+"""
+
+import math
+from collections.abc import Sequence
+
+from ex3_models.errors import UserError
+from ex3_models.progress import Progress
+from ex3_studio.book.editing import insert
+from ex3_studio.book.records import ROOT, Node, Proposal
+from ex3_studio.book.state import State
+from ex3_studio.expand import shape
+from ex3_studio.expand.summaries import Subjects, Summariser, finished, sentence_request, tidy
+from ex3_studio.prompts.builder import Plan, Prompt, Prompts
+from ex3_studio.run import Run, Work
+
+_SENTENCES = 2
+_IDEAS = 3
+
+
+def _anyone(_number: int, _before: str) -> Sequence[str]:
+    return ()
+
+
+def _people(state: State, *texts: str) -> list[str]:
+    return [person.name for person in state.cast.people_in("\n".join(texts))]
+
+
+def _subjects(state: State, plan: Plan, earlier: Sequence[str]) -> Subjects:
+    """Lets the people of the parent lead, and sees to it that none of them is left out."""
+    about = state.settings.premise if plan.parent.id == ROOT else plan.parent.summary
+    owed = _people(state, about or plan.parent.summary)
+    # All are due within three quarters of the way, so that nobody first turns up in the finale.
+    deadline = max(len(owed), math.floor(plan.count * _SENTENCES * 0.75))
+
+    def subjects(number: int, before: str) -> Sequence[str]:
+        named = _people(state, *earlier, before)
+        missing = [name for name in owed if name not in named]
+        position = len(earlier) * _SENTENCES + number
+        if missing and len(missing) >= deadline - position:
+            return missing
+        if position == 0 and state.outline.is_opening(plan.parent):
+            return owed[:1]
+        return () if number else list(dict.fromkeys([*owed, *named]))
+
+    return subjects
+
+
+def propose_summary(run: Run, node: Node, note: str = "") -> Work:
+    """Propose a title and summary for a node; for the book, its title and introduction."""
+    state = run.book.state
+    outline, prompts = state.outline, Prompts(state, run.engine)
+    writer = Summariser(run, prompts, node.id)
+    yield Progress(f"Rethinking “{outline.label(node)}”" if node.summary else "Finding the story")
+    if node.id == ROOT:
+        prompt = prompts.introduction(note)
+        length = 2 if state.settings.premise else 3
+        summary = yield from writer.summary(prompt, "introduction", _anyone, length=length)
+    else:
+        siblings = outline.siblings(node)
+        at = siblings.index(node)
+        earlier = [other.summary or other.title for other in siblings[:at]]
+        following = siblings[at + 1].summary if siblings[at + 1 :] else ""
+        ends = outline.is_ending(siblings[-1])
+        plan = Plan(outline.parent(node), node.kind, len(siblings), ends)
+        prompt = prompts.child(plan, earlier, note, following)
+        others = [other.summary for other in siblings if other.summary]
+        subjects = _anyone if note else _subjects(state, plan, earlier)
+        summary = yield from writer.summary(prompt, "again", subjects, others)
+    # A title that the author gave to the book, or to a node with no plan yet, is theirs.
+    keep_title = node.title and (node.id == ROOT or not node.summary)
+    title = "" if keep_title else writer.title(prompt, summary.text, node.kind)
+    with run.book.change("Propose a summary", run.maker) as change:
+        change.put(
+            Proposal(
+                id=change.new_id(Proposal),
+                node=node.id,
+                kind="summary",
+                title=title,
+                text=summary.text,
+                model=run.engine.name,
+                sources=prompt.sources,
+            )
+        )
+
+
+def plan_children(run: Run, parent: Node) -> Work:
+    """Expand a node that has no children. They arrive together, waiting for approval."""
+    state = run.book.state
+    outline, prompts = state.outline, Prompts(state, run.engine)
+    slots = shape.slots(state, parent)
+    plan = Plan(parent, slots[0].kind, len(slots), outline.is_ending(parent))
+    writer = Summariser(run, prompts, parent.id)
+    before = [scene.summary for scene in outline.scenes_before(parent)[-6:] if scene.summary]
+    titles = [node.title for node in outline]
+    children: list[Node] = []
+    yield Progress(f"Planning “{outline.label(parent)}”")
+    for index, slot in enumerate(slots):
+        earlier = [child.summary for child in children]
+        prompt = prompts.child(plan, earlier)
+        summary = yield from writer.summary(
+            prompt,
+            index,
+            _subjects(state, plan, earlier),
+            unlike=[*before, *earlier],
+            shown="".join(f"{text}\n\n" for text in earlier),
+        )
+        titles.append(writer.title(prompt, summary.text, slot.kind, titles))
+        children.append(
+            Node(
+                id="new",
+                kind=slot.kind,
+                title=titles[-1],
+                summary=summary.text,
+                warning=summary.warning,
+                approved=False,
+                ending=plan.ends_story and index == len(slots) - 1,
+                words=slot.words,
+                chapters=slot.chapters,
+                sources=prompt.sources,
+            )
+        )
+    with run.book.change("Plan", run.maker) as change:
+        now = change.before.outline
+        story = [child for child in now.children(now[parent.id]) if child.kind != "matter"]
+        last = (story or now.children(now[parent.id]) or [None])[-1]
+        insert(change, now[parent.id], [c.but(id=change.new_id(Node)) for c in children], last)
+
+
+def propose_ideas(run: Run, near: Node, note: str = "") -> Work:
+    """Propose a few scenes that could come after what is written up to the end of `near`."""
+    state = run.book.state
+    outline, prompts = state.outline, Prompts(state, run.engine)
+    scenes = [*outline.scenes_before(near), *(n for n in outline.walk(near) if n.kind == "scene")]
+    after = next((s for s in reversed(scenes) if state.is_written(s) or s.summary.strip()), None)
+    if not after:
+        raise UserError("There is nothing to go on yet; write a few lines of a scene first.")
+    yield Progress("Thinking of what could happen next")
+    prompt: Prompt = prompts.ideas(after, note)
+    ideas = [""] * _IDEAS
+    for number in range(_SENTENCES):
+        requests = [
+            sentence_request(prompts, prompt, idea, (), run.seed_for(after.id, index, number))
+            for index, idea in enumerate(ideas)
+        ]
+        ideas = [idea + finished(more) for idea, more in zip(ideas, run.ask(requests), strict=True)]
+    if not any(ideas):
+        raise UserError("The model had no usable idea; try again, or choose a stronger model.")
+    with run.book.change("Propose next scenes", run.maker) as change:
+        for idea in dict.fromkeys(filter(None, map(tidy, ideas))):
+            proposal = Proposal(id=change.new_id(Proposal), node=near.id, kind="idea", text=idea)
+            change.put(proposal.but(model=run.engine.name))

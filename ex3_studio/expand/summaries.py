@@ -1,0 +1,116 @@
+"""Gets a summary or a title out of a model that cannot be trusted with format or counts."""
+
+import re
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+
+from ex3_models import grammar as gbnf
+from ex3_models.engine import Request, Sampling
+from ex3_models.errors import UserError
+from ex3_studio.book.records import Kind
+from ex3_studio.prompts.builder import Prompt, Prompts
+from ex3_studio.run import Run, Streamed
+from ex3_studio.text import likeness
+
+ATTEMPTS = 3
+_TOO_ALIKE = 0.55
+_SENTENCE_TOKENS = 110
+
+Subjects = Callable[[int, str], Sequence[str]]
+"""The names that a sentence may start with, from its number and the text before it."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    text: str
+    warning: str = ""
+
+
+def sampling(seed: int) -> Sampling:
+    return Sampling(temperature=0.7, min_p=0.1, dry=0.8, seed=seed)
+
+
+def sentence_size(prompts: Prompts) -> int:
+    return 50 if prompts.language == "zh" else 130
+
+
+def sentence_request(
+    prompts: Prompts, prompt: Prompt, before: str, subjects: Sequence[str], seed: int
+) -> Request:
+    """Asks for one more sentence. Starting on a name keeps a small model to the story."""
+    opening = prompt.opening + before
+    forms = [gbnf.literal(prompts.phrase("space") if opening else "")]
+    if subjects:
+        forms.append(gbnf.one_of(subjects))
+        if prompts.phrase("space"):
+            forms.append("[ ,'’]")
+    forms.append(gbnf.sentence(sentence_size(prompts)))
+    return Request(prompt.messages, _SENTENCE_TOKENS, opening, sampling(seed), gbnf.grammar(*forms))
+
+
+def finished(sentence: str) -> str:
+    """The sentence, back to its last clause if it ran out of tokens; or else nothing."""
+    if re.search("[.!?。！？]$", sentence):
+        return sentence
+    clauses = re.match(r"(.{20,})([,，])", sentence)
+    return clauses[1] + ("." if clauses[2] == "," else "。") if clauses else ""
+
+
+def tidy(text: str) -> str:
+    text = " ".join(text.split())
+    return text[:1].upper() + text[1:]
+
+
+@dataclass(frozen=True)
+class Summariser:
+    run: Run
+    prompts: Prompts
+    node: str
+    """Where on the page the work shows."""
+
+    def summary(
+        self,
+        prompt: Prompt,
+        purpose: object,
+        subjects: Subjects,
+        unlike: Sequence[str] = (),
+        length: int = 2,
+        shown: str = "",
+    ) -> Generator[Streamed, None, Summary]:
+        """The first attempt that is not one of `unlike` again; or the best, with a warning."""
+        attempts: list[tuple[float, str]] = []
+        for attempt in range(ATTEMPTS):
+            text = ""
+            for number in range(length):
+                seed = self.run.seed_for(self.node, purpose, attempt, number)
+                request = sentence_request(self.prompts, prompt, text, subjects(number, text), seed)
+                sentence = ""
+                for piece in self.run.stream([request]):
+                    sentence += piece.text
+                    yield Streamed(self.node, "plan", shown + tidy(text + sentence))
+                text += finished(sentence)
+            if text := tidy(text):
+                alike = max((likeness(text, other) for other in unlike), default=0.0)
+                if alike < _TOO_ALIKE:
+                    return Summary(text)
+                attempts.append((alike, text))
+        if not attempts:
+            raise UserError(
+                f"The model gave nothing usable in {ATTEMPTS} attempts; "
+                "try again, or choose a stronger model."
+            )
+        return Summary(min(attempts)[1], "This is much like an earlier one.")
+
+    def title(self, prompt: Prompt, summary: str, kind: Kind, taken: Sequence[str] = ()) -> str:
+        """A title for the summary that answered `prompt`, or none if all are taken."""
+        space = self.prompts.phrase("space") if prompt.opening else ""
+        asked = self.prompts.title(prompt.answered(space + summary), kind)
+        closing = self.prompts.phrase("title_closing")
+        form = gbnf.grammar(gbnf.phrase(2, 48), gbnf.literal(closing))
+        for attempt in range(ATTEMPTS):
+            seed = self.run.seed_for(self.node, summary, attempt)
+            request = Request(asked.messages, 32, asked.opening, sampling(seed), form)
+            title, closed, _ = self.run.ask([request])[0].partition(closing)
+            if closed and (title := tidy(title.strip(" ,;-"))) and title not in taken:
+                return title
+        return ""

@@ -1,0 +1,1 @@
+"""Books in and out, one file a format."""

@@ -1,0 +1,232 @@
+"""The one prompt builder: the book as it stands, turned into messages that fit the window.
+
+A conversation only ever grows at its end, with the most stable part first, so that the engine
+reads each token once.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from ex3_models.engine import Engine, Message
+from ex3_studio.book.records import ROOT, Entity, Kind, Node, Sources, digest
+from ex3_studio.book.state import State
+from ex3_studio.expand.shape import target_words
+from ex3_studio.prompts import memory
+from ex3_studio.prompts.templates import phrase, render
+
+_TURN_TOKENS = 8  # What a chat template puts round a message.
+_TOKENS_PER_WORD = 1.5
+_SIBLINGS_SHOWN = 8
+# Shares of the window.
+_STORY, _FACTS, _LAST_PROSE = 0.12, 0.08, 0.06
+
+
+@dataclass(frozen=True)
+class Prompt:
+    messages: tuple[Message, ...]
+    opening: str = ""
+    sources: Sources = field(default_factory=dict)
+
+    def answered(self, reply: str) -> "Prompt":
+        said = Message("assistant", self.opening + reply)
+        return Prompt((*self.messages, said), "", self.sources)
+
+    def asking(self, question: str, opening: str = "") -> "Prompt":
+        return Prompt((*self.messages, Message("user", question)), opening, self.sources)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The children that a node is to have."""
+
+    parent: Node
+    kind: Kind
+    count: int
+    ends_story: bool
+
+
+def summary_source(node: Node) -> Sources:
+    return {f"summary:{node.id}": digest(node.summary)}
+
+
+class Prompts:
+    def __init__(self, state: State, engine: Engine) -> None:
+        self._state, self._outline = state, state.outline
+        self._count, self.window = engine.count, engine.window
+        self.language = state.settings.language
+
+    def text(self, template: str, **values: object) -> str:
+        return render(self.language, template, **values)
+
+    def phrase(self, name: str, *values: object) -> str:
+        return phrase(self.language, name, *values)
+
+    def tokens(self, prompt: Prompt) -> int:
+        texts = (*(message.text for message in prompt.messages), prompt.opening)
+        return sum(self._count(text) + _TURN_TOKENS for text in texts)
+
+    def brief(self, introduced: bool = True) -> Prompt:
+        """What every request about the book starts with."""
+        settings, root = self._state.settings, self._outline.root
+        brief = self.text("brief", book=settings, introduction=root.summary if introduced else "")
+        sources = {"premise": digest(settings.premise)}
+        sources |= summary_source(root) if introduced else {}
+        return Prompt((Message("system", brief),), "", sources)
+
+    def introduction(self, note: str = "") -> Prompt:
+        settings, title = self._state.settings, self._outline.root.title
+        question = self.text("introduction", book=settings, title=title, note=note)
+        return self.brief(introduced=False).asking(question)
+
+    def title(self, answered: Prompt, kind: Kind) -> Prompt:
+        """Asks for a title for what the model has just summarised."""
+        return answered.asking(self.text("title", kind=kind), self.phrase("title_opening"))
+
+    def child(
+        self, plan: Plan, earlier: Sequence[str], note: str = "", following: str = ""
+    ) -> Prompt:
+        """Asks for the summary of the child after `earlier`, the summaries of those before it."""
+        outline, parent = self._outline, plan.parent
+        about = "\n".join((parent.summary or self._state.settings.premise, note))
+        context, sources = self._context(parent, about, with_prose=False)
+        prompt = Prompt(self.brief().messages, "", self.brief().sources | sources)
+        # In a long run of siblings the oldest drop out, several at a time to spare the cache.
+        first = max(0, len(earlier) // _SIBLINGS_SHOWN - 1) * _SIBLINGS_SHOWN
+        for index in range(first, len(earlier) + 1):
+            last, asked = index == plan.count - 1, index == len(earlier)
+            opens = index == 0 and outline.is_opening(parent)
+            question = self.text(
+                "outline",
+                context=context if index == first else "",
+                starts=index == first,
+                parent=parent,
+                kind=plan.kind,
+                number=index + 1,
+                count=plan.count,
+                opening=opens,
+                ending=last and plan.ends_story,
+                note=note if asked else "",
+                following=following if asked else "",
+            )
+            prompt = prompt.asking(question, self.phrase("child_opening", plan.kind, index + 1))
+            if not asked:
+                prompt = prompt.answered(self.phrase("space") + earlier[index])
+        return prompt
+
+    def ideas(self, after: Node, note: str = "") -> Prompt:
+        """Asks what could happen after a scene."""
+        text = self._state.text(after.id)
+        context, _ = self._context(after, f"{after.summary}\n{text}\n{note}", False, through=True)
+        ending = memory.tail(text, self._share(_LAST_PROSE * 3), self._count)
+        question = self.text("ideas", context=context, scene=after, ending=ending, note=note)
+        return self.brief().asking(question, self.phrase("idea_opening"))
+
+    def room_for(self, scene: Node) -> int:
+        """The tokens set aside for a scene's own prose."""
+        words = target_words(self._state, scene)
+        return min(round(words * _TOKENS_PER_WORD * 1.25) + 100, self.window // 2)
+
+    def scene(self, scene: Node, note: str = "") -> Prompt:
+        """Asks for a scene's prose, after as much of its chapter as the window holds."""
+        prompt: Prompt | None = None
+        listed: set[str] = set()
+        for current in (*self._outline.earlier_siblings(scene), scene):
+            direction = note if current is scene else ""
+            if prompt:
+                prompt = self._scene_turn(prompt, current, listed, direction)
+            if not prompt or self.tokens(prompt) + self.room_for(current) > self.window:
+                listed = set()
+                prompt = self._scene_turn(None, current, listed, direction)
+            if current is not scene:
+                text = self._state.text(current.id).strip()
+                # Only prose that answered its request is an example worth showing as one.
+                prompt = prompt.answered(text) if text and current.summary.strip() else None
+        assert prompt
+        return prompt
+
+    def passage(self, text: str) -> Prompt:
+        """The start of a request about a passage. The question goes on the same message."""
+        return Prompt((Message("system", self.text("reader")), Message("user", text)))
+
+    def about(self, passage: Prompt, question: str, opening: str = "") -> Prompt:
+        """A question about a passage, or about prose that the model has just written."""
+        *before, last = passage.messages
+        if last.role == "assistant":
+            return passage.asking(question, opening)
+        return Prompt((*before, Message("user", f"{last.text}\n\n---\n{question}")), opening)
+
+    def _scene_turn(
+        self, before: Prompt | None, scene: Node, listed: set[str], note: str
+    ) -> Prompt:
+        state, outline = self._state, self._outline
+        about = f"{scene.summary}\n{note}"
+        if before:
+            entities = [e for e in state.cast.named_in(about) if e.id not in listed]
+            # What happened in this conversation is there to be read; only older facts are told.
+            start = outline.parent(scene)
+            cards = self._cards(entities, start)
+            context, sources = self.text("cards", cards=cards), _card_sources(cards)
+        else:
+            entities = memory.collect(state, scene, about)
+            context, sources = self._context(scene, about, with_prose=True)
+        listed.update(entity.id for entity in entities)
+        following = next(
+            (other for other in outline.siblings(scene) if other.position > scene.position), None
+        )
+        question = self.text(
+            "scene",
+            context=context,
+            scene=scene,
+            opening=outline.is_opening(scene),
+            ending=outline.is_ending(scene),
+            words=target_words(state, scene),
+            point_of_view=scene.point_of_view or state.settings.point_of_view,
+            tense=scene.tense or state.settings.tense,
+            following=following.summary if following else "",
+            note=note,
+        )
+        sources |= summary_source(scene) | summary_source(outline.parent(scene))
+        start_from = before or self.brief()
+        return Prompt(start_from.asking(question).messages, "", self.brief().sources | sources)
+
+    def _context(
+        self, node: Node, about: str, with_prose: bool, through: bool = False
+    ) -> tuple[str, Sources]:
+        """The story before a node, the plans above it, and its cast."""
+        state, outline = self._state, self._outline
+        story = memory.story_before(state, node, self._share(_STORY), self._count)
+        above = [step for step in outline.path(node)[:-1] if step.id != ROOT and step.summary]
+        cards = self._cards(memory.collect(state, node, about), node, through)
+        previous = outline.scenes_before(node)[-1:]
+        prose = state.text(previous[0].id).strip() if previous and with_prose else ""
+        context = self.text(
+            "context",
+            story=story,
+            # A chapter's own summary hides where its last scene left off.
+            latest=previous[0] if previous and previous[0] not in story and not prose else None,
+            above=above[-2:],
+            cards=cards,
+            prose=memory.tail(prose, self._share(_LAST_PROSE), self._count),
+        )
+        sources = _card_sources(cards)
+        for relied_on in (*above[-2:], node):
+            sources |= summary_source(relied_on)
+        return context, sources
+
+    def _cards(
+        self, entities: Iterable[Entity], at: Node, through: bool = False
+    ) -> list[memory.Card]:
+        histories = ((entity, self._state.history_of(entity, at, through)) for entity in entities)
+        return memory.cards(histories, self._share(_FACTS), self._count)
+
+    def _share(self, share: float) -> int:
+        return int(self.window * share)
+
+
+def _card_sources(cards: Iterable[memory.Card]) -> Sources:
+    sources = {}
+    for card in cards:
+        sources |= {f"fact:{fact.id}": digest(fact.text) for fact in card.facts}
+        if card.entity.notes:
+            sources[f"notes:{card.entity.id}"] = digest(card.entity.notes)
+    return sources

@@ -1,0 +1,70 @@
+"""One stretch of work by a model on a book, and the events by which it reports."""
+
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Literal
+
+from ex3_models.engine import Engine, Finished, Piece, Request
+from ex3_models.progress import Progress
+from ex3_studio.book.book import Book
+from ex3_studio.book.journal import Maker
+from ex3_studio.book.records import digest
+
+
+@dataclass(frozen=True)
+class Streamed:
+    """All that the model has so far for a node: its prose, or the plan beneath it."""
+
+    node: str
+    kind: Literal["prose", "plan"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+
+
+Report = Progress | Streamed | Notice
+Work = Generator[Report]
+
+
+class Stopped(Exception):  # noqa: N818
+    """The author pressed Stop."""
+
+
+@dataclass(frozen=True)
+class Run:
+    book: Book
+    engine: Engine
+    seed: int
+    stop: Event = field(default_factory=Event)
+    background: bool = False
+
+    @property
+    def maker(self) -> Maker:
+        return Maker("model", self.engine.name)
+
+    def seed_for(self, *purpose: object) -> int:
+        """A seed of its own for each node and attempt, whatever was generated before."""
+        return int(digest(str(self.seed), *map(str, purpose)), 16) % 2**31
+
+    def stream(self, requests: Sequence[Request]) -> Generator[Piece]:
+        with closing(self.engine.stream(requests, self.stop)) as answers:
+            unfinished = len(requests)
+            for answer in answers:
+                if isinstance(answer, Finished):
+                    unfinished -= 1
+                else:
+                    yield answer
+        if unfinished:
+            raise Stopped
+
+    def ask(self, requests: Sequence[Request]) -> list[str]:
+        """The replies to requests that are decoded together, each with its opening left off."""
+        replies = [""] * len(requests)
+        for piece in self.stream(requests):
+            replies[piece.index] += piece.text
+        return replies
