@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ex3_models.errors import UserError
 from ex3_studio.book.book import Book
-from ex3_studio.book.disk import replace_file
+from ex3_models.disk import replace_file
 from ex3_studio.book.folder import Folder
 from ex3_studio.book.records import FILES, digest
 

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from ex3_models.errors import UserError
 from ex3_studio.book.change import Change
-from ex3_studio.book.disk import sync_folder
+from ex3_models.disk import sync_folder
 from ex3_studio.book.folder import Folder, Stamp
 from ex3_studio.book.journal import AUTHOR, Journal, Maker, Revision
 from ex3_studio.book.records import RECORD_TYPES, ROOT, TEXTS, Node, Record, Settings, digest

@@ -7,8 +7,9 @@ from ex3_models.errors import UserError
 from ex3_studio.book.book import Book
 from ex3_studio.book.change import Change
 from ex3_studio.book.outline import CHILD_KINDS, MAX_DEPTH
-from ex3_studio.book.records import ROOT, Kind, Node, Proposal, digest
+from ex3_studio.book.records import ROOT, Kind, Node, Proposal
 from ex3_studio.book.state import State
+from ex3_studio.diff import merge
 
 _NODE_TEXTS = ("title", "summary", "notes")
 _BOOK_TEXTS = ("premise", "genre", "style", "author")
@@ -38,11 +39,11 @@ def set_field(change: Change, node: Node, field: str, value: str) -> None:
         change.put(state.proposals[field].but(text=value))
 
 
-def save(book: Book, node_id: str, field: str, value: str, base: str) -> bool:
-    """Save what was typed over the text whose digest is `base`.
+def save(book: Book, node_id: str, field: str, value: str, bases: Sequence[str]) -> bool:
+    """Save what was typed. `bases`: the text it began from, then any sent since unanswered.
 
-    False if that text has changed, gone or been locked meanwhile. What was typed is then kept
-    as a proposal, on the book itself if the node is gone.
+    If the text has changed meanwhile, the two edits are merged. False if they overlap, or if the
+    node is gone or locked: what was typed is then kept as a proposal.
     """
     with book.change("Type") as change:
         state = change.before
@@ -50,9 +51,11 @@ def save(book: Book, node_id: str, field: str, value: str, base: str) -> bool:
         current = typed_fields(state, node).get(field) if node else None
         if current == value:
             return True
-        if node and current is not None and digest(current) == base and not node.locked:
-            set_field(change, node, field, value)
-            return True
+        if node and current is not None and not node.locked:
+            merged = value if current in bases else merge(bases[0], value, current)
+            if merged is not None:
+                set_field(change, node, field, merged)
+                return True
         kept = Proposal(
             id=change.new_id(Proposal),
             node=node_id if node else ROOT,

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from ex3_models.errors import UserError
 from ex3_studio.book.book import Book
-from ex3_studio.book.change import Change
 from ex3_studio.book.records import Entity, EntityKind, Fact
+from ex3_studio.book.state import State
 
 
-def _entity(change: Change, entity_id: str) -> Entity:
-    entity = change.before.entities.get(entity_id)
+def find(state: State, entity_id: str) -> Entity:
+    entity = state.entities.get(entity_id)
     if not entity or entity.deleted:
         raise UserError("That entry has been deleted or merged; choose another.")
     return entity
@@ -34,7 +34,7 @@ def save_entity(
         raise UserError("An entry needs a name.")
     with book.change("Edit an entity") as change:
         entity = Entity(
-            id=_entity(change, entity_id).id if entity_id else change.new_id(Entity),
+            id=find(change.before, entity_id).id if entity_id else change.new_id(Entity),
             name=name,
             kind=kind,
             aliases=other_names(name, aliases),
@@ -51,12 +51,12 @@ def save_entity(
 
 def delete_entity(book: Book, entity_id: str) -> None:
     with book.change("Delete an entity") as change:
-        change.put(_entity(change, entity_id).but(deleted=True))
+        change.put(find(change.before, entity_id).but(deleted=True))
 
 
 def merge_entities(book: Book, entity_id: str, into_id: str) -> None:
     with book.change("Merge two entities") as change:
-        gone, kept = _entity(change, entity_id), _entity(change, into_id)
+        gone, kept = find(change.before, entity_id), find(change.before, into_id)
         if gone == kept:
             raise UserError("Choose two different entries to merge.")
         aliases = other_names(kept.name, (*kept.aliases, *gone.names))

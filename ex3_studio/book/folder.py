@@ -13,7 +13,7 @@ from tinydb.storages import Storage
 from tinydb.table import Document, Table
 
 from ex3_models.errors import UserError
-from ex3_studio.book.disk import replace_file
+from ex3_models.disk import replace_file
 from ex3_studio.book.records import FILES, FORMAT, ROOT, Record, Settings
 
 Stamp = tuple[int, int]
@@ -53,8 +53,11 @@ class Folder:
         for name in FILES:
             _AtomicJSON(self.path / name).write({})
 
+    def holds_a_book(self) -> bool:
+        return any((self.path / name).exists() for name in (*FILES, self.journal.name))
+
     def require_book(self) -> None:
-        if not any((self.path / name).exists() for name in (*FILES, self.journal.name)):
+        if not self.holds_a_book():
             raise UserError(f"There is no book at {self.path}; start one with `ex3 new`.")
 
     def damaged(self, name: str) -> UserError:

@@ -6,13 +6,14 @@ from ex3_studio.book.change import Change
 from ex3_studio.book.editing import add_after, set_field, typed_fields
 from ex3_studio.book.journal import AUTHOR, Maker
 from ex3_studio.book.records import Node, Proposal, digest
+from ex3_studio.book.state import State
 
 
 def accept(book: Book, proposal_id: str, replacing: str | None = None) -> str:
     """Put a proposal into the book, and give the node that now holds it.
 
-    Prose goes after any that is there. It takes its place only if `replacing` is the digest of
-    that prose, which shows that the author has seen it as it now stands.
+    Prose goes after any that is there. It takes its place only if `replacing` is that prose,
+    which shows that the author has seen it as it now stands.
     """
     with book.lock:
         proposal = _find(book, proposal_id)
@@ -36,6 +37,12 @@ def reject(book: Book, proposal_id: str) -> None:
         change.remove(_find(book, proposal_id))
 
 
+def would_replace(state: State, proposal: Proposal) -> str:
+    """The words that the proposal is an alternative to."""
+    field = {"summary": "summary", "idea": ""}.get(proposal.kind, proposal.field)
+    return typed_fields(state, state.outline[proposal.node]).get(field, "")
+
+
 def _find(book: Book, proposal_id: str) -> Proposal:
     if proposal_id not in book.state.proposals:
         raise UserError("That proposal has already been accepted or rejected.")
@@ -48,7 +55,7 @@ def _accept_words(change: Change, node: Node, proposal: Proposal, replacing: str
         scene = add_after(change, node, "scene")
         change.write(scene, proposal.text)
         return scene.id
-    if replacing is not None and replacing != digest(current):
+    if replacing is not None and replacing != current:
         raise UserError("The text has changed since you saw it; read it again, then choose.")
     kept = current.rstrip() if replacing is None else ""
     text = f"{kept}\n\n{proposal.text}" if kept else proposal.text

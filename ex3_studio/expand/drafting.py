@@ -23,6 +23,8 @@ _LEG_WORDS = 500  # The most that is asked for at once, so that any length fits 
 
 def write_scene(run: Run, scene: Node, note: str = "", resume: Proposal | None = None) -> Work:
     """Draft a scene, or carry on a partial draft. However it ends, what was written is kept."""
+    if scene.kind != "scene":
+        raise UserError(f"A {scene.kind} has no prose to write; choose a scene.")
     state = run.book.state
     prompts = Prompts(state, run.engine)
     prompt = prompts.scene(scene, note)

@@ -1,10 +1,13 @@
 """Ex3's depth-first writing (3.3), at the pace that the author chooses."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal
 
 from ex3_models.errors import UserError
+from ex3_models.progress import Progress
+from ex3_models.words import count_words
 from ex3_studio.book import editing, proposals
 from ex3_studio.book.records import ROOT, Node, Proposal
 from ex3_studio.book.state import State
@@ -12,7 +15,7 @@ from ex3_studio.expand.drafting import write_scene
 from ex3_studio.expand.planning import plan_children, propose_summary
 from ex3_studio.expand.shape import target_words
 from ex3_studio.extract.reading import needs_seeding, read_scene, seed_cast
-from ex3_studio.run import Notice, Run, Stopped, Work
+from ex3_studio.run import Notice, Run, Stopped, Streamed, Work
 
 Pace = Literal["node", "chapter", "autopilot", "outline"]
 """Stop for approval after each step; after each chapter; at the end; or before any prose."""
@@ -81,6 +84,7 @@ def advance(run: Run, top_id: str = ROOT, pace: Pace = "autopilot") -> Work:
     """Take the next steps under a node. Each is saved as it ends, so any run can be resumed."""
     require_something_to_go_on(run.book.state)
     chapter: str | None = None
+    start = run.book.state.words(run.book.state.outline.root)
     while True:
         if run.stop.is_set():
             raise Stopped
@@ -97,7 +101,25 @@ def advance(run: Run, top_id: str = ROOT, pace: Pace = "autopilot") -> Work:
             chapter = step.node.parent
         if step.action == "approve" and step.node.warning:
             yield Notice(f"“{state.outline.label(step.node)}”: {step.node.warning}")
-        yield from _take(run, step)
+        scope = {"node": step.node.id, "chapter": chapter or step.node.id}.get(pace, top_id)
+        done = max(state.words(state.outline.root) - start, 0)
+        counted = pace in ("autopilot", "chapter") or step.action == "write"
+        total = done + words_to_write(state, state.outline[scope]) if counted else 0
+        yield from with_words(_take(run, step), done, total)
+
+
+def with_words(work: Work, done: int, total: int) -> Work:
+    """The same work, with its progress told in words of the whole job."""
+    label = ""
+    with closing(work):
+        for report in work:
+            if isinstance(report, Progress):
+                label = report.label
+                yield Progress(label, done, total, "words")
+                continue
+            yield report
+            if isinstance(report, Streamed) and report.kind == "prose":
+                yield Progress(label, done + count_words(report.text), total, "words")
 
 
 def _take(run: Run, step: Step) -> Work:

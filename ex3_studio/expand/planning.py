@@ -91,6 +91,8 @@ def plan_children(run: Run, parent: Node) -> Work:
     """Expand a node that has no children. They arrive together, waiting for approval."""
     state = run.book.state
     outline, prompts = state.outline, Prompts(state, run.engine)
+    if parent.is_leaf:
+        raise UserError(f"A {parent.kind} has nothing under it to plan.")
     slots = shape.slots(state, parent)
     plan = Plan(parent, slots[0].kind, len(slots), outline.is_ending(parent))
     writer = Summariser(run, prompts, parent.id)

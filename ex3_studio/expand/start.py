@@ -1,7 +1,8 @@
 """A new book, from a premise or from nothing."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from pydantic.dataclasses import dataclass
 
 from ex3_models.errors import UserError
 from ex3_models.words import has_han

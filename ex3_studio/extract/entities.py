@@ -98,7 +98,8 @@ class Reader:
     def finding(self, cast: Cast, entity: Entity, reply: str) -> Finding | None:
         """The model's note with the sentence that best bears it out.
 
-        A note that the passage does not bear out gives way to the passage's own words.
+        A note that the passage does not bear out is dropped. So that everyone has an entry,
+        the passage's own words stand in for an entity's first.
         """
         lines = sentences(self.text)
         naming = [line for line in lines if entity in cast.named_in(line)]
@@ -107,6 +108,8 @@ class Reader:
         if re.search("[.!?。！？]$", reply) and claim and len(supported) >= _SUPPORT * len(claim):
             quote = max(lines, key=lambda line: len(claim & terms(line)) + 1.5 * (line in naming))
             return Finding(entity.name, entity.name + reply, quote)
+        if cast.facts_about(entity):
+            return None
         short = [line for line in naming if len(line) <= _QUOTED_FACT_CHARACTERS] or naming
         quote = max(short, key=lambda line: len(claim & terms(line)), default="")
         return Finding(entity.name, quote[:_QUOTED_FACT_CHARACTERS], quote) if quote else None

@@ -34,6 +34,16 @@ def seed_cast(run: Run) -> Work:
         change.put(Reading(id=ROOT, digest=digest(text)))
 
 
+def unread(state: State) -> list[Node]:
+    return [scene for scene in state.outline.scenes if state.is_unread(scene)]
+
+
+def read_unread(run: Run) -> Work:
+    for scene in unread(run.book.state):
+        if scene.id in run.book.state.outline:
+            yield from read_scene(run, scene)
+
+
 def read_scene(run: Run, scene: Node) -> Work:
     """Take the facts from each passage of a scene that is new since it was last read."""
     state = run.book.state

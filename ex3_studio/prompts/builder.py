@@ -170,9 +170,6 @@ class Prompts:
             entities = memory.collect(state, scene, about)
             context, sources = self._context(scene, about, with_prose=True)
         listed.update(entity.id for entity in entities)
-        following = next(
-            (other for other in outline.siblings(scene) if other.position > scene.position), None
-        )
         question = self.text(
             "scene",
             context=context,
@@ -182,7 +179,6 @@ class Prompts:
             words=target_words(state, scene),
             point_of_view=scene.point_of_view or state.settings.point_of_view,
             tense=scene.tense or state.settings.tense,
-            following=following.summary if following else "",
             note=note,
         )
         sources |= summary_source(scene) | summary_source(outline.parent(scene))

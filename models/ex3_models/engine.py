@@ -74,6 +74,13 @@ class Engine(Protocol):
     def window(self) -> int:
         """The most tokens that a prompt and its reply may take together."""
 
+    @property
+    def alive(self) -> bool:
+        """False once it has failed for good, and a new one is needed."""
+
+    def wait(self, stop: Event) -> None:
+        """Return when the model has loaded or failed to, or when `stop` is set."""
+
     def count(self, text: str) -> int: ...
 
     def stream(self, requests: Sequence[Request], stop: Event) -> Generator[Piece | Finished]:

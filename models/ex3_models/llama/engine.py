@@ -31,8 +31,8 @@ _STOP_POLL_SECONDS = 0.05
 class LlamaEngine:
     """Starts loading at once; the first use waits for the model and reports any failure."""
 
-    def __init__(self, path: Path, name: str | None = None, window: int = WINDOW) -> None:
-        self.name = name or path.stem
+    def __init__(self, path: Path, window: int = WINDOW) -> None:
+        self.name = path.stem
         self._died = Failed(
             f"The model {self.name} stopped unexpectedly, most often for lack of memory; "
             "close other programs or choose a smaller model, then try again."
@@ -61,7 +61,6 @@ class LlamaEngine:
         return not self._ended.is_set() and not isinstance(self._loading, Failed)
 
     def wait(self, stop: Event) -> None:
-        """Return when the model has loaded or failed to, or when `stop` is set."""
         while not (self._loaded.wait(_STOP_POLL_SECONDS) or stop.is_set()):
             pass
 

@@ -1,0 +1,66 @@
+"""What changed between two texts, word by word, and how two such changes combine."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from ex3_models.words import HAN
+
+_LINE = re.compile(r"[^\n]+|\n+")
+_TOKEN = re.compile(f"[^\\W{HAN}]+|\\s+|.")
+_MAX_TOKENS = 30_000  # Aligning costs the square of this. A longer stretch is replaced whole.
+
+
+class Edit(NamedTuple):
+    """Puts `text` in the place of a range of the old text."""
+
+    start: int
+    end: int
+    text: str
+
+
+def edits(old: str, new: str) -> list[Edit]:
+    """In order, and apart from each other. Paragraphs are aligned first, then their words."""
+    return [
+        Edit(block.start + start, block.start + end, text)
+        for block in _aligned(_LINE.findall(old), _LINE.findall(new))
+        for start, end, text in _aligned(
+            _TOKEN.findall(old[block.start : block.end]), _TOKEN.findall(block.text)
+        )
+    ]
+
+
+def applied(text: str, changes: Sequence[Edit]) -> str:
+    pieces, at = [], 0
+    for edit in changes:
+        pieces += [text[at : edit.start], edit.text]
+        at = edit.end
+    return "".join(pieces) + text[at:]
+
+
+def merge(base: str, ours: str, theirs: str) -> str | None:
+    """Both changes to `base`, or None where they meet."""
+    both = sorted({*edits(base, ours), *edits(base, theirs)})
+    if any(earlier.end >= later.start for earlier, later in pairwise(both)):
+        return None
+    return applied(base, both)
+
+
+def _aligned(old: Sequence[str], new: Sequence[str]) -> Iterator[Edit]:
+    if min(len(old), len(new)) > _MAX_TOKENS:
+        if old != new:
+            yield Edit(0, sum(map(len, old)), "".join(new))
+        return
+    offsets = [0, *accumulate(map(len, old))]
+    i = j = 0
+    for block in Indel.opcodes(old, new).as_matching_blocks():
+        # A space that two rewritten passages happen to share is no landmark.
+        between_changes = (block.a, block.b) != (0, 0) and block.a + block.size < len(old)
+        if block.size == 1 and old[block.a].isspace() and between_changes:
+            continue
+        if (i, j) != (block.a, block.b):
+            yield Edit(offsets[i], offsets[block.a], "".join(new[j : block.b]))
+        i, j = block.a + block.size, block.b + block.size

@@ -1,0 +1,1 @@
+"""The running studio: its library, its open books, and the jobs at work on them."""

@@ -1,0 +1,73 @@
+"""An open book, with the one job that a model is doing on it."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+from threading import RLock
+
+from ex3_models.errors import UserError
+from ex3_models.host import Host
+from ex3_studio.book.backups import Backups
+from ex3_studio.book.book import Book
+from ex3_studio.extract.reading import unread
+from ex3_studio.studio.job import Job
+from ex3_studio.studio.tasks import Task, perform
+
+QUIET_SECONDS = 5.0
+"""How long the author must have left the book alone before the model reads it."""
+
+
+class Desk:
+    def __init__(self, path: Path, host: Host, backups: Path) -> None:
+        self.book = Book.open(path)
+        self.job: Job | None = None
+        self.background = False
+        """Whether the job is one that nobody asked for, which gives way to any other."""
+        self.problem = ""
+        """What went wrong at the last `tend`."""
+        self.used = time.monotonic()
+        self._host = host
+        self._backups = Backups(backups, path)
+        self._lock = RLock()
+        self._seen = (self.book.version, time.monotonic())
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.job and self.job.running)
+
+    def start(self, task: Task) -> Job:
+        with self._lock:
+            if self.busy and not self.background:
+                raise UserError("The model is still at work on this book; wait, or press Stop.")
+            self.stop()
+            self.background = task.action == "read"
+            self.job = Job(lambda stop: perform(task, self.book, self._host, stop))
+            return self.job
+
+    def stop(self) -> None:
+        """Returns once what the job had written is saved."""
+        if job := self.job:
+            job.stop.set()
+            job.wait()
+
+    def tend(self, quiet: float = QUIET_SECONDS) -> None:
+        """Take in outside edits, back up, and bring the facts level with the text."""
+        try:
+            self.book.refresh()
+            self._backups.take_if_due(self.book)
+            self.problem = ""
+        except (UserError, OSError) as error:
+            self.problem = str(error)
+        if self._seen[0] != self.book.version:
+            self._seen = (self.book.version, time.monotonic())
+        with self._lock:
+            # Reading that was stopped, or that failed, stays so until the author starts a job.
+            halted = self.job and self.background and (self.job.stop.is_set() or self.job.error)
+            due = not (self.busy or halted) and time.monotonic() - self._seen[1] >= quiet
+            if due and unread(self.book.state) and self._host.chosen:
+                self.start(Task("read"))
+
+    def close(self) -> None:
+        self.stop()
+        with self.book, suppress(UserError):  # `tend` has reported why backups fail.
+            self._backups.take_if_due(self.book, interval=0)

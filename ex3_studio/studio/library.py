@@ -1,0 +1,70 @@
+"""The folder of books that the studio lists."""
+
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from pathvalidate import sanitize_filename
+
+from ex3_models.errors import UserError
+from ex3_studio.book.book import Book
+from ex3_studio.book.folder import Folder
+
+_NAME_BYTES = 120
+
+
+@dataclass(frozen=True)
+class Spine:
+    """What the library shows of a book."""
+
+    name: str
+    changed: float
+    title: str = ""
+    about: str = ""
+    words: int = 0
+    chapters: int = 0
+    problem: str = ""
+
+
+def file_name(title: str) -> str:
+    """A name that every platform takes, and that leads nowhere else."""
+    name = sanitize_filename(" ".join(title.split()), platform="universal", max_len=_NAME_BYTES)
+    return name.strip(". ") or "Untitled"
+
+
+class Library:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._spines: dict[str, Spine] = {}
+
+    def path(self, name: str) -> Path:
+        if name not in self._names():
+            raise UserError(f"The library has no book called {name}.")
+        return self.folder / name
+
+    def free_path(self, title: str) -> Path:
+        name = file_name(title)
+        paths = (self.folder / (f"{name} {n}" if n > 1 else name) for n in count(1))
+        return next(path for path in paths if not path.exists())
+
+    def spines(self) -> list[Spine]:
+        """The book last worked on comes first."""
+        self._spines = {name: self._spine(name) for name in self._names()}
+        return sorted(self._spines.values(), key=lambda spine: -spine.changed)
+
+    def _names(self) -> list[str]:
+        found = self.folder.glob("[!.]*")
+        return [path.name for path in found if Folder(path).holds_a_book()]
+
+    def _spine(self, name: str) -> Spine:
+        changed = (self.folder / name).stat().st_mtime  # Each save makes and removes a journal.
+        if (known := self._spines.get(name)) and known.changed == changed and not known.problem:
+            return known
+        try:
+            state = Book.read(self.folder / name)
+        except UserError as error:
+            return Spine(name, changed, problem=str(error))
+        root = state.outline.root
+        chapters = sum(node.kind == "chapter" for node in state.outline)
+        about = state.settings.premise or root.summary
+        return Spine(name, changed, root.title, about, state.words(root), chapters)

@@ -1,0 +1,66 @@
+"""What the author can ask of the model. The page and the command line both come through here."""
+
+import random
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Literal
+
+from ex3_models import catalogue
+from ex3_models.host import Host
+from ex3_models.progress import Progress
+from ex3_studio.book.book import Book
+from ex3_studio.book.records import ROOT
+from ex3_studio.expand import pacing, planning
+from ex3_studio.expand.drafting import write_scene
+from ex3_studio.expand.shape import target_words
+from ex3_studio.extract.reading import needs_seeding, read_unread, seed_cast
+from ex3_studio.run import Notice, Run, Stopped, Work
+
+Action = Literal["advance", "summarise", "plan", "write", "resume", "ideas", "read"]
+
+
+@dataclass(frozen=True)
+class Task:
+    action: Action
+    node: str = ROOT
+    note: str = ""
+    """The author's direction."""
+    pace: pacing.Pace = "autopilot"
+    seed: int = field(default_factory=lambda: random.randrange(2**31))
+
+
+def perform(task: Task, book: Book, host: Host, stop: Event, model: str | None = None) -> Work:
+    pacing.require_something_to_go_on(book.state)
+    engine = host.engine(model)
+    yield Progress(f"Starting {engine.name}")
+    engine.wait(stop)
+    if stop.is_set():
+        raise Stopped
+    entry, language = catalogue.find(engine.name), book.state.settings.language
+    if entry and language not in entry.languages:
+        yield Notice(f"{entry.name} does not write Chinese; qwen3-4b is the smallest that does.")
+    run = Run(book, engine, task.seed, stop, background=task.action == "read")
+    if needs_seeding(book.state):
+        yield from seed_cast(run)
+    yield from _work(task, run)
+
+
+def _work(task: Task, run: Run) -> Work:
+    state = run.book.state
+    node = state.outline[task.node]
+    match task.action:
+        case "advance":
+            return pacing.advance(run, node.id, task.pace)
+        case "summarise":
+            return planning.propose_summary(run, node, task.note)
+        case "plan":
+            return planning.plan_children(run, node)
+        case "write" | "resume":
+            partial = [draft for draft in state.proposals_for(node, "draft") if draft.partial]
+            resume = partial[-1] if partial and task.action == "resume" else None
+            work = write_scene(run, node, task.note, resume)
+            return pacing.with_words(work, 0, target_words(state, node))
+        case "ideas":
+            return planning.propose_ideas(run, node, task.note)
+        case "read":
+            return read_unread(run)

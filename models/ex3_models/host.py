@@ -1,0 +1,75 @@
+"""The model that the user has chosen, kept running between jobs."""
+
+from collections.abc import Callable, Generator
+from pathlib import Path
+from threading import Lock
+
+from pydantic import BaseModel, ValidationError
+
+from ex3_models import catalogue
+from ex3_models.disk import replace_file
+from ex3_models.engine import Engine
+from ex3_models.errors import UserError
+from ex3_models.home import Home
+from ex3_models.llama.engine import LlamaEngine
+from ex3_models.machine import Machine
+from ex3_models.progress import Progress
+from ex3_models.shelf import Shelf
+
+
+class _Settings(BaseModel):
+    model: str = ""
+
+
+class Host:
+    def __init__(self, home: Home, start: Callable[[Path], Engine] = LlamaEngine) -> None:
+        self.shelf = Shelf(home.models)
+        self._home = home
+        self._start = start
+        self._running: tuple[Path, Engine] | None = None
+        self._lock = Lock()
+
+    @property
+    def chosen(self) -> str | None:
+        """The user's choice; without one, the strongest model that is ready. It may be gone."""
+        try:
+            if name := _Settings.model_validate_json(self._home.settings.read_bytes()).model:
+                return name
+        except (FileNotFoundError, ValidationError):
+            pass  # The file holds nothing but the choice, which is easily made again.
+        names = [*map(str, self.shelf.own_files()), *(e.name for e in catalogue.CATALOGUE[::-1])]
+        return next(filter(self.shelf.find, names), None)
+
+    def choose(self, name: str) -> Generator[Progress, None, Path]:
+        """Fetch a model if need be, and make it the one that writes."""
+        path = yield from self.shelf.get(name)
+        # A path must still be found from another working folder.
+        lasting = name.lower() if catalogue.find(name) else str(path)
+        self._home.root.mkdir(parents=True, exist_ok=True)
+        replace_file(self._home.settings, _Settings(model=lasting).model_dump_json().encode())
+        return path
+
+    def engine(self, name: str | None = None) -> Engine:
+        """The named or the chosen model, started if it is not running. Downloads nothing."""
+        name = name or self.chosen
+        if not name:
+            raise UserError(
+                "There is no model yet; pick one under Models, or run "
+                f"`ex3 models get {catalogue.recommend(Machine.detect()).name}`."
+            )
+        if not (path := self.shelf.find(name)):
+            raise UserError(f"The model {name} is no longer there; get it again, or pick another.")
+        with self._lock:
+            if not (self._running and self._running[0] == path and self._running[1].alive):
+                self._stop()
+                self._running = path, self._start(path)
+            return self._running[1]
+
+    def close(self) -> None:
+        with self._lock:
+            self._stop()
+
+    def _stop(self) -> None:
+        if self._running:
+            self._running[1].close()
+            self._running = None

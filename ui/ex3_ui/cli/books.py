@@ -1,0 +1,70 @@
+"""The commands that need no model."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ex3_models.home import Home
+from ex3_studio.book.backups import Backups
+from ex3_studio.book.book import Book
+from ex3_studio.book.records import Language, PointOfView, Tense
+from ex3_studio.expand.start import NewBook
+from ex3_studio.formats.report import report
+
+BookPath = Annotated[Path, Argument(metavar="BOOK", help="The book's folder.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def new(
+    book: BookPath,
+    premise: Annotated[str, Option(help="Who it is about, and what stands in their way.")] = "",
+    title: Annotated[str, Option(help="Without one, the model proposes one.")] = "",
+    genre: Annotated[str, Option(help="Enough to start from, without a premise.")] = "",
+    language: Annotated[Language | None, Option(help="By default, that of the premise.")] = None,
+    words: Annotated[int | None, Option(help="The length of the whole book.")] = None,
+    chapters: Annotated[int | None, Option(help="By default, what suits the length.")] = None,
+    scenes: Annotated[int | None, Option(help="Scenes in each chapter.")] = None,
+    point_of_view: PointOfView = "third",
+    tense: Tense = "past",
+    style: Annotated[str, Option(help="Notes on style, for the model.")] = "",
+    author: str = "",
+) -> None:
+    """Start a book, from a premise or blank."""
+    NewBook(
+        premise, title, genre, language, words, chapters, scenes, point_of_view, tense, style, author
+    ).create(book)
+    print(book)
+
+
+def show(book: BookPath, as_json: AsJson = False) -> None:
+    """Print a book's outline and entities; as JSON, its text too."""
+    state = Book.read(book)
+    if as_json:
+        print(json.dumps(report(state), ensure_ascii=False))
+        return
+    for node in state.outline:
+        indent = "  " * (len(state.outline.path(node)) - 1)
+        about = f"{node.kind}, {state.status(node)}, {state.words(node):,} words"
+        print(f"{indent}{state.outline.label(node)} ({about})")
+        if node.summary:
+            print(f"{indent}  {node.summary}")
+    for entity in state.cast.entities:
+        print(f"\n{', '.join(entity.names)} ({entity.kind})")
+        for fact in state.history_of(entity):
+            print(f"  {fact.text}")
+
+
+def export(book: BookPath, file: Annotated[Path, Argument(metavar="FILE")]) -> None:
+    """Write a book to a file, in the format that its extension names."""
+    from ex3_studio.formats.export import export
+
+    export(Book.read(book), book, file)
+    print(file)
+
+
+def backups(book: BookPath) -> None:
+    """List a book's backups, newest first. Each is a zip of the book's folder."""
+    for file in Backups(Home.find().backups, book).files():
+        print(file)

@@ -1,0 +1,18 @@
+"""Turns what went wrong into one sentence for the user."""
+
+from pydantic import ValidationError
+
+from ex3_models.errors import UserError
+
+EXPECTED = (UserError, ValidationError, OSError)
+"""Errors that the user can mend. Any other is a fault in the studio."""
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        field = " ".join(map(str, first["loc"])).replace("_", " ")
+        return f"That is not a usable value for {field}: {first['msg'].lower()}."
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename} could not be used ({error.strerror}); check it and try again."
+    return str(error)

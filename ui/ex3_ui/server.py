@@ -1,0 +1,80 @@
+"""Puts the pages, the routes and the guard together, and serves them on loopback."""
+
+import os
+import socket
+import tempfile
+import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from ex3_models.errors import UserError
+from ex3_models.home import Home
+from ex3_models.host import Host
+from ex3_studio.studio.studio import Studio
+from ex3_ui.api import book_routes, library_routes
+from ex3_ui.guard import Guard, is_loopback
+from ex3_ui.messages import EXPECTED, explain
+
+_PORTS = range(7860, 7880)
+
+
+def _refuse(_request: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"error": explain(error)}, 400)
+
+
+@contextmanager
+def application(studio: Studio) -> Iterator[FastAPI]:
+    with tempfile.TemporaryDirectory(prefix="ex3-") as uploads:
+        # Gradio reads these from the environment. Its usual folder is shared, and served.
+        os.environ |= {"GRADIO_TEMP_DIR": uploads, "GRADIO_ANALYTICS_ENABLED": "False"}
+        from ex3_ui.pages.shell import mount_pages
+
+        app = FastAPI(openapi_url=None)
+        for kind in EXPECTED:
+            app.add_exception_handler(kind, _refuse)
+        app.include_router(library_routes(studio))
+        app.include_router(book_routes(studio))
+        app.mount("/ex3", StaticFiles(directory=Path(__file__).with_name("static")))
+        mount_pages(app, studio)
+        app.add_middleware(Guard)
+        yield app
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    if not is_loopback(host):
+        raise UserError(
+            f"The studio has no sign-in, so it will not listen on {host}; use 127.0.0.1, "
+            "and an SSH tunnel to reach it from another machine."
+        )
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for candidate in _PORTS if port is None else (port,):
+        with suppress(OSError):
+            return socket.create_server((host, candidate), family=family)
+    raise UserError(f"Port {port or _PORTS[0]} is not free; choose another with --port.")
+
+
+def web_server(app: FastAPI) -> uvicorn.Server:
+    # Event streams never end by themselves, so shutting down does not wait for them.
+    config = uvicorn.Config(app, log_level="critical", timeout_graceful_shutdown=1, ws="none")
+    return uvicorn.Server(config)
+
+
+def run(host: str, port: int | None, open_browser: bool) -> None:
+    home = Home.find()
+    with (
+        listen(host, port) as listener,
+        Studio(home, Host(home)) as studio,
+        application(studio) as app,
+        suppress(KeyboardInterrupt),
+    ):
+        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+        print(f"Ex3 Studio is at {address} (Ctrl-C stops it)", flush=True)
+        if open_browser:
+            webbrowser.open(address)
+        web_server(app).run([listener])

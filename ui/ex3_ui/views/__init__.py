@@ -1,0 +1,1 @@
+"""What the pages draw, worked out here so that their scripts decide nothing."""

@@ -1,0 +1,55 @@
+"""The models to choose from."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ex3_models.catalogue import CATALOGUE, find, recommend
+from ex3_models.host import Host
+from ex3_models.machine import GB, Machine
+
+_LANGUAGES = {"en": "English", "zh": "Chinese"}
+
+
+@dataclass(frozen=True)
+class Offer:
+    name: str
+    label: str
+    about: str
+    ready: bool
+    chosen: bool
+    recommended: bool = False
+    download: str = ""
+    memory: str = ""
+    languages: tuple[str, ...] = ()
+    licence: str = ""
+
+
+def offers(host: Host) -> list[Offer]:
+    best, chosen = recommend(Machine.detect()), host.chosen
+    listed = [
+        Offer(
+            entry.name,
+            entry.name,
+            entry.about,
+            ready=bool(host.shelf.find(entry.name)),
+            chosen=entry.name == chosen,
+            recommended=entry == best,
+            download=f"{entry.download_gb:.1f} GB",
+            memory=f"{entry.memory_gb:.1f} GB",
+            languages=tuple(_LANGUAGES[code] for code in entry.languages),
+            licence=entry.licence,
+        )
+        for entry in CATALOGUE
+    ]
+    files = [*host.shelf.own_files(), *([Path(chosen)] if chosen and not find(chosen) else [])]
+    return listed + [
+        Offer(
+            str(file),
+            file.stem,
+            f"Your own file, {file.stat().st_size / GB:.1f} GB.",
+            ready=True,
+            chosen=str(file) == chosen,
+        )
+        for file in dict.fromkeys(files)
+        if file.is_file()
+    ]

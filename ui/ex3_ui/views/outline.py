@@ -1,0 +1,46 @@
+"""The tree, and the step that comes next in it."""
+
+from typing import Any
+
+from ex3_studio.book.state import State
+from ex3_studio.expand.pacing import Step, steps
+
+_STEP_LABELS = {
+    "summarise": "Propose a summary for “{}”",
+    "plan": "Plan “{}”",
+    "write": "Write “{}”",
+    "approve": "Review “{}”",
+    "accept": "Review “{}”",
+}
+
+
+def outline_view(state: State) -> dict[str, Any]:
+    outline = state.outline
+    waiting = {proposal.node for proposal in state.proposals.values()}
+    rows = [
+        {
+            "id": node.id,
+            "parent": node.parent,
+            "kind": node.kind,
+            "label": node.title or _untitled(node.kind, outline.numbers[node.id]),
+            "status": state.status(node),
+            "words": state.words(node),
+            "target": node.words,
+            "waiting": node.id in waiting or not node.approved,
+            "locked": node.locked,
+        }
+        for node in outline
+    ]
+    step = next((step for step in steps(state, outline.root) if step.action != "read"), None)
+    return {"rows": rows, "language": state.settings.language, "next": step and _next(state, step)}
+
+
+def _untitled(kind: str, number: int) -> str:
+    return "Untitled" if kind in ("book", "matter") else f"{kind.capitalize()} {number}"
+
+
+def _next(state: State, step: Step) -> dict[str, Any]:
+    label = _STEP_LABELS[step.action].format(state.outline.label(step.node))
+    if step.action == "summarise" and step.node == state.outline.root:
+        label = "Propose the story"
+    return {"node": step.node.id, "label": label, "review": step.is_the_authors}

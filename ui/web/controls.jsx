@@ -1,0 +1,61 @@
+// Small controls that every screen uses.
+import { useEffect, useRef } from "preact/hooks";
+
+export const counted = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+export function Button({ look, children, ...rest }) {
+  return (
+    <button type="button" class={look} {...rest}>
+      {children}
+    </button>
+  );
+}
+
+export function Dialog({ title, onClose, wide, children }) {
+  const dialog = useRef();
+  useEffect(() => dialog.current.showModal(), []);
+  return (
+    <dialog ref={dialog} class={wide && "wide"} onClose={onClose} aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        <Button look="quiet" aria-label="Close" onClick={() => dialog.current.close()}>
+          ✕
+        </Button>
+      </header>
+      {children}
+    </dialog>
+  );
+}
+
+export function Select({ label, options, value, onPick, ...rest }) {
+  return (
+    <label>
+      <span>{label}</span>
+      <select value={value ?? ""} onChange={(event) => onPick?.(event.target.value)} {...rest}>
+        {Object.entries(options).map(([option, text]) => (
+          <option key={option} value={option}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+// A submit handler that gets the form's fields by name.
+export const withFields = (use) => (event) => {
+  event.preventDefault();
+  use(Object.fromEntries(new FormData(event.currentTarget)), event.currentTarget);
+};
+
+export function JobProgress({ job, onStop }) {
+  return (
+    <div class="progress">
+      <progress value={job.share ?? undefined} key={job.share === null} aria-label="Progress" />
+      <span class="label">{job.label}…</span>
+      <span class="faint">{job.summary}</span>
+      <Button onClick={onStop}>Stop</Button>
+    </div>
+  );
+}

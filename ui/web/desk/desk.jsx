@@ -1,0 +1,83 @@
+// The writing desk: the outline, the text and the cast, side by side.
+import { useEffect, useRef } from "preact/hooks";
+import { Button, Dialog } from "../controls.jsx";
+import { Models } from "../models.jsx";
+import { CastPane } from "./cast.jsx";
+import { EntityDialog } from "./entity.jsx";
+import { JobBar } from "./job-bar.jsx";
+import { Page } from "./page.jsx";
+import { dialog, loadModel, openBook, outline, problem, toast } from "./store.js";
+import { TopBar } from "./top-bar.jsx";
+import { Tree } from "./tree.jsx";
+
+function ModelsDialog({ onClose }) {
+  return (
+    <Dialog title="Choose the model that writes" onClose={onClose} wide>
+      <Models onChange={loadModel} />
+    </Dialog>
+  );
+}
+
+const dialogs = { models: ModelsDialog, entity: EntityDialog };
+
+function OpenDialog() {
+  const Open = dialogs[dialog.value?.name];
+  const close = () => {
+    dialog.value = undefined;
+  };
+  return Open && <Open {...dialog.value} key={dialog.value} onClose={close} />;
+}
+
+function Toast() {
+  const shown = toast.value;
+  const element = useRef();
+  const close = () => {
+    toast.value = undefined;
+  };
+  useEffect(() => {
+    if (!shown) return;
+    element.current.showPopover(); // In the top layer, or a dialog would cover it.
+    const timer = setTimeout(close, 10000);
+    return () => clearTimeout(timer);
+  }, [shown]);
+  const act = () => {
+    close();
+    shown.action.run();
+  };
+  return (
+    shown && (
+      <div class="toast" role="alert" popover="manual" ref={element} key={shown}>
+        <span>{shown.text}</span>
+        {shown.action && <Button onClick={act}>{shown.action.label}</Button>}
+      </div>
+    )
+  );
+}
+
+function Panes() {
+  return (
+    <div class="panes" lang={outline.value.language}>
+      <Tree />
+      <Page />
+      <CastPane />
+    </div>
+  );
+}
+
+export function Desk() {
+  useEffect(openBook, []);
+  return (
+    <div class="desk">
+      <TopBar />
+      {problem.value && (
+        <p class="problem banner" role="alert">
+          {problem.value}
+        </p>
+      )}
+      {outline.value && <Panes />}
+      {outline.value && <JobBar />}
+      <OpenDialog />
+      <Toast />
+    </div>
+  );
+}

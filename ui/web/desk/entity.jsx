@@ -1,0 +1,111 @@
+// One entity: its names and the author's notes, and its facts along the book.
+import { useState } from "preact/hooks";
+import { Button, Dialog, Select, withFields } from "../controls.jsx";
+import { change, select, useQuery } from "./store.js";
+
+const KINDS = { character: "Character", place: "Place", thing: "Thing", group: "Group" };
+const BLANK = { id: null, name: "", kind: "character", aliases: [], notes: "", facts: [] };
+
+function Fact({ fact, onClose }) {
+  const correct = (text) => change("correct_fact", { fact_id: fact.id, text });
+  const visit = () => {
+    onClose();
+    select(fact.scene);
+  };
+  return (
+    <li>
+      <div class="row">
+        <input
+          class="grow"
+          aria-label="Fact"
+          defaultValue={fact.text}
+          onChange={(event) => correct(event.target.value)}
+        />
+        <Button look="quiet" aria-label="Strike this fact out" onClick={() => correct("")}>
+          ✕
+        </Button>
+      </div>
+      <Button look="link" onClick={visit}>
+        {fact.where}: <q>{fact.quote}</q>
+      </Button>
+    </li>
+  );
+}
+
+function Merge({ entity, onDone }) {
+  const [into, setInto] = useState("");
+  const others = (useQuery("entities") ?? []).filter((other) => other.id !== entity.id);
+  const options = { "": "Nobody else", ...Object.fromEntries(others.map((o) => [o.id, o.name])) };
+  return (
+    <div class="row">
+      <Select label="The same as" options={options} value={into} onPick={setInto} />
+      <Button
+        disabled={!into}
+        onClick={() =>
+          change("merge_entities", { entity_id: entity.id, into_id: into }).then(onDone)
+        }
+      >
+        Merge
+      </Button>
+    </div>
+  );
+}
+
+function Form({ entity, onClose }) {
+  const [kind, setKind] = useState(entity.kind);
+  const done = (answer) => answer && onClose();
+  const save = ({ aliases, ...fields }) =>
+    change("save_entity", {
+      ...fields,
+      entity_id: entity.id,
+      aliases: aliases.split(/[,，、]/),
+    }).then(done);
+  return (
+    <>
+      <form class="stack" onSubmit={withFields(save)}>
+        <div class="row">
+          <label class="grow">
+            <span>Name</span>
+            <input name="name" defaultValue={entity.name} required />
+          </label>
+          <Select label="Kind" name="kind" options={KINDS} value={kind} onPick={setKind} />
+        </div>
+        <label>
+          <span>Other names, with commas between</span>
+          <input name="aliases" defaultValue={entity.aliases.join(", ")} />
+        </label>
+        <label>
+          <span>Your notes. The model is always told these.</span>
+          <textarea name="notes" rows="3" defaultValue={entity.notes} />
+        </label>
+        <div class="row">
+          <button type="submit" class="primary">
+            Save
+          </button>
+          {entity.id && (
+            <Button onClick={() => change("delete_entity", { entity_id: entity.id }).then(done)}>
+              Delete
+            </Button>
+          )}
+          <span class="grow" />
+          {entity.id && <Merge entity={entity} onDone={done} />}
+        </div>
+      </form>
+      <ol class="facts">
+        {entity.facts.map((fact) => (
+          <Fact key={fact.id} fact={fact} onClose={onClose} />
+        ))}
+      </ol>
+    </>
+  );
+}
+
+export function EntityDialog({ id, onClose }) {
+  const stored = useQuery(id && `entities/${id}`);
+  const entity = id ? stored : BLANK;
+  return (
+    <Dialog title={entity?.name || "New entry"} onClose={onClose} wide>
+      {entity?.kind && <Form entity={entity} onClose={onClose} />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,60 @@
+// The foot of the desk: the next step, or the one under way.
+import { useState } from "preact/hooks";
+import { Button, JobProgress, Select } from "../controls.jsx";
+import { job, outline, select, selected, start, stop } from "./store.js";
+
+const PACES = {
+  node: "I approve every step",
+  chapter: "Pause after each chapter",
+  outline: "Plan the whole outline first",
+  autopilot: "Autopilot",
+};
+const STARTS = {
+  chapter: "Write the next chapter",
+  outline: "Plan the whole outline",
+  autopilot: "Write the rest of the book",
+};
+
+function Next() {
+  const [pace, setPace] = useState(localStorage.getItem("ex3-pace") ?? "node");
+  const pick = (value) => {
+    localStorage.setItem("ex3-pace", value);
+    setPace(value);
+  };
+  const { next } = outline.value;
+  if (!next)
+    return (
+      <span class="faint">
+        All that is planned is written. Add a scene, or ask what could happen next.
+      </span>
+    );
+  const review = pace === "node" && next.review;
+  return (
+    <>
+      <Select label="Pace" options={PACES} value={pace} onPick={pick} />
+      <Button
+        id="next"
+        look="primary"
+        disabled={review && next.node === selected.value}
+        onClick={() => (review ? select(next.node) : start({ action: "advance", pace }))}
+      >
+        {STARTS[pace] ?? next.label}
+      </Button>
+    </>
+  );
+}
+
+export function JobBar() {
+  const { running, background, error, notices = [] } = job.value ?? {};
+  return (
+    <footer class="job">
+      {(!running || background) && <Next />}
+      {running && <JobProgress job={job.value} onStop={stop} />}
+      {(error || notices.length > 0) && (
+        <span class={error ? "problem" : "faint"} role="alert">
+          {error || notices.at(-1)}
+        </span>
+      )}
+    </footer>
+  );
+}

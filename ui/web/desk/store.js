@@ -1,0 +1,154 @@
+// What the desk knows of its book, kept level with the server.
+import { batch, signal } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
+import { follow, get, post } from "../api.js";
+import { bookName, inBook } from "./address.js";
+import { flush, saving, startSaving } from "./autosave.js";
+
+export const outline = signal();
+export const selected = signal(decodeURIComponent(location.hash.slice(1)) || "book");
+export const view = signal();
+export const version = signal();
+export const job = signal();
+export const problem = signal("");
+export const model = signal();
+export const dialog = signal();
+export const toast = signal();
+
+// The job that this tab started, for as long as the page should go where that job goes.
+let following;
+
+export function tell(text, action) {
+  toast.value = { text, action };
+}
+
+// Runs one load at a time, and once more if asked meanwhile.
+function latest(load) {
+  let running;
+  let again = false;
+  return () => {
+    again = true;
+    running ??= (async () => {
+      while (again) {
+        again = false;
+        await load();
+      }
+      running = undefined;
+    })();
+    return running;
+  };
+}
+
+async function loadNode() {
+  const id = selected.value;
+  const loaded = await get(inBook(`nodes/${id}`)).catch(() => null);
+  const older = view.value?.id === id && view.value.version > loaded?.version;
+  if (loaded && id === selected.value && !older) view.value = loaded;
+}
+
+const reload = latest(async () => {
+  try {
+    [outline.value] = await Promise.all([get(inBook("outline")), loadNode()]);
+    if (!outline.value.rows.some((row) => row.id === selected.value)) {
+      await show(view.value?.id === selected.value ? view.value.parent : "book");
+    }
+  } catch (error) {
+    problem.value = error.message;
+  }
+});
+
+function show(id) {
+  selected.value = id;
+  history.replaceState(null, "", `#${id}`);
+  return loadNode();
+}
+
+export function stay() {
+  following = undefined;
+}
+
+export function select(id) {
+  stay();
+  return show(id);
+}
+
+// Sends a request once all typing is saved. Resolves to undefined if it was refused.
+export async function request(path, body) {
+  try {
+    if (!(await flush())) throw new Error(saving.value.error);
+    return await post(inBook(path), body);
+  } catch (error) {
+    tell(error.message);
+  }
+}
+
+// Resolves to `{ result }` once the page shows the change.
+export async function change(operation, parameters) {
+  const answer = await request(`change/${operation}`, parameters);
+  if (answer) await reload();
+  return answer;
+}
+
+export async function start(task) {
+  if (!model.value) {
+    dialog.value = { name: "models" };
+    return;
+  }
+  const id = await request("start", task);
+  following = id && { id, review: task.action === "advance" };
+  followJob();
+}
+
+export const stop = () => post(inBook("stop"));
+
+export async function loadModel() {
+  model.value = (await get("models")).find((offer) => offer.chosen && offer.ready)?.label;
+}
+
+// The answer to a query about the book, asked again whenever the book changes.
+export function useQuery(path, query) {
+  const [answer, setAnswer] = useState();
+  const address = path && `${path}?${new URLSearchParams(query)}`;
+  useEffect(() => {
+    let current = true;
+    const keep = (value) => current && setAnswer({ path, value });
+    if (address) get(inBook(address)).then(keep, (error) => keep({ error: error.message }));
+    return () => {
+      current = false;
+    };
+  }, [address, version.value]);
+  return path && answer?.path === path ? answer.value : undefined;
+}
+
+async function followJob() {
+  const { id, running, live } = job.value ?? {};
+  if (!following || following.id !== id) return;
+  if (live && live.node !== selected.value) show(live.node);
+  if (running) return;
+  const { review } = following;
+  stay();
+  await reload();
+  if (review && outline.value.next?.review) show(outline.value.next.node);
+}
+
+function heard(now) {
+  if (!now) {
+    version.value = undefined;
+    reload(); // Which finds out why.
+    return;
+  }
+  const changed = now.version !== version.value;
+  batch(() => {
+    version.value = now.version;
+    problem.value = now.problem;
+    job.value = now.job;
+  });
+  if (changed) reload();
+  followJob();
+}
+
+export function openBook() {
+  startSaving();
+  loadModel();
+  return follow({ book: bookName }, heard);
+}

@@ -1,0 +1,52 @@
+// The book's name, whether it is saved, and what applies to all of it.
+import { useEffect } from "preact/hooks";
+import { Button, counted } from "../controls.jsx";
+import { ThemeSwitch } from "../theme.jsx";
+import { inBook } from "./address.js";
+import { flush, saving } from "./autosave.js";
+import { dialog, model, outline } from "./store.js";
+
+function Saved() {
+  const { busy, error } = saving.value;
+  return (
+    <span id="saved" role="status" class={error ? "problem" : "faint"}>
+      {error ? `Not saved. ${error}` : busy ? "Saving…" : "Saved"}
+    </span>
+  );
+}
+
+async function exportBook() {
+  await flush();
+  const href = `/api/${inBook("export")}?extension=.md`;
+  Object.assign(document.createElement("a"), { href, download: "" }).click();
+}
+
+export function TopBar() {
+  const book = outline.value?.rows[0];
+  useEffect(() => {
+    if (book) document.title = `${book.label} · Ex3 Studio`;
+  }, [book?.label]);
+  const chooseModel = () => {
+    dialog.value = { name: "models" };
+  };
+  return (
+    <header class="top">
+      <a href="/">‹ Library</a>
+      {book && (
+        <>
+          <strong>{book.label}</strong>
+          <span class="faint">{counted(book.words, "word")}</span>
+          <Saved />
+          <span class="grow" />
+          <Button look="quiet" onClick={chooseModel} title="The model that writes">
+            {model.value ?? "Choose a model"}
+          </Button>
+          <Button look="quiet" onClick={exportBook}>
+            Export
+          </Button>
+          <ThemeSwitch />
+        </>
+      )}
+    </header>
+  );
+}

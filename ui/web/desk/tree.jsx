@@ -1,0 +1,115 @@
+// The outline.
+import { signal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import { Button } from "../controls.jsx";
+import { change, outline, select, selected } from "./store.js";
+
+const OPEN_UP_TO_ROWS = 60;
+const folds = signal({});
+
+const fold = (id, open) => {
+  folds.value = { ...folds.value, [id]: open };
+};
+
+// The rows that show, each with its depth and whether it is open.
+function visible(rows) {
+  const parents = new Set(rows.map((row) => row.parent));
+  const parentOf = new Map(rows.map((row) => [row.id, row.parent]));
+  const above = new Set();
+  for (let id = parentOf.get(selected.value); id; id = parentOf.get(id)) above.add(id);
+  const depths = new Map([[null, 0]]);
+  const shown = [];
+  for (const row of rows) {
+    if (!depths.has(row.parent)) continue;
+    const depth = depths.get(row.parent) + 1;
+    const usual = depth === 1 || rows.length <= OPEN_UP_TO_ROWS;
+    const open = parents.has(row.id)
+      ? above.has(row.id) || (folds.value[row.id] ?? usual)
+      : undefined;
+    if (open) depths.set(row.id, depth);
+    shown.push({ ...row, depth, open, above: above.has(row.id) });
+  }
+  return shown;
+}
+
+function toggle(row) {
+  fold(row.id, !row.open);
+  if (row.above) select(row.id);
+}
+
+function Row({ row }) {
+  const current = row.id === selected.value;
+  const element = useRef();
+  useEffect(() => {
+    if (!current) return;
+    element.current.scrollIntoView({ block: "nearest" });
+    if (document.activeElement.role === "treeitem") element.current.focus();
+  }, [current]);
+  const click = (event) => {
+    if (event.target.matches(".twist")) return toggle(row);
+    if (row.open === false) fold(row.id, true);
+    select(row.id);
+  };
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the tree takes the keys for all its rows.
+    <div
+      role="treeitem"
+      ref={element}
+      class={`branch ${row.kind} is-${row.status}`}
+      style={{ "--depth": row.depth }}
+      aria-level={row.depth}
+      aria-selected={current}
+      aria-expanded={row.open}
+      tabIndex={current ? 0 : -1}
+      onClick={click}
+    >
+      <span class="twist" aria-hidden="true" />
+      <span class="dot" title={row.status} />
+      <span class="label">{row.label}</span>
+      {row.waiting && <span class="badge">review</span>}
+      <span class="count">{row.words ? row.words.toLocaleString("en") : ""}</span>
+    </div>
+  );
+}
+
+function navigate(rows, event) {
+  const at = rows.findIndex((row) => row.id === selected.value);
+  const row = rows[at];
+  const go = (other) => other && select(other.id);
+  const act = {
+    ArrowUp: () => go(rows[at - 1]),
+    ArrowDown: () => go(rows[at + 1]),
+    Home: () => go(rows[0]),
+    End: () => go(rows.at(-1)),
+    ArrowRight: () => fold(row.id, true),
+    ArrowLeft: () => (row.open ? fold(row.id, false) : row.parent && select(row.parent)),
+  }[event.key];
+  if (!act) return;
+  event.preventDefault();
+  act();
+}
+
+async function add(kind) {
+  const added = await change("add", { near_id: selected.value, kind });
+  if (added) select(added.result);
+}
+
+export function Tree() {
+  const rows = visible(outline.value.rows);
+  return (
+    <nav class="pane outline" aria-label="Outline">
+      <div role="tree" class="scroll" onKeyDown={(event) => navigate(rows, event)}>
+        {rows.map((row) => (
+          <Row key={row.id} row={row} />
+        ))}
+      </div>
+      <footer>
+        {["scene", "chapter", "part"].map((kind) => (
+          <Button key={kind} look="quiet" aria-label={`Add ${kind}`} onClick={() => add(kind)}>
+            + {kind}
+          </Button>
+        ))}
+      </footer>
+    </nav>
+  );
+}

@@ -1,0 +1,16 @@
+// The entry point: Gradio gives each component an element to draw in.
+import { render } from "preact";
+import { Desk } from "./desk/desk.jsx";
+import { Library } from "./library.jsx";
+import { Models } from "./models.jsx";
+import { applyTheme } from "./theme.jsx";
+import "./styles/main.css";
+
+const components = { desk: Desk, library: Library, models: Models };
+
+export function mount(name, element) {
+  const Component = components[name];
+  applyTheme();
+  element.classList.add("ex3");
+  render(<Component />, element);
+}
