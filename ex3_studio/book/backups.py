@@ -6,9 +6,9 @@ import zipfile
 from datetime import UTC, datetime
 from pathlib import Path
 
+from ex3_models.disk import replace_file
 from ex3_models.errors import UserError
 from ex3_studio.book.book import Book
-from ex3_models.disk import replace_file
 from ex3_studio.book.folder import Folder
 from ex3_studio.book.records import FILES, digest
 
@@ -58,7 +58,9 @@ class Backups:
             shutil.unpack_archive(archive, Path(scratch, "check"))
             with Book.open(Path(scratch, "check")) as check:
                 texts_match = all(check.state.text(n) == state.text(n) for n in state.nodes)
-                if not (texts_match and check.state.nodes == state.nodes and check.journal.is_sound()):
+                if not (
+                    texts_match and check.state.nodes == state.nodes and check.journal.is_sound()
+                ):
                     raise zipfile.BadZipFile("it does not read back as the book")
             name = f"{now:%Y-%m-%d-%H%M%S}-r{version:06}.zip"
             replace_file(self.folder / name, archive.read_bytes())

@@ -11,9 +11,9 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
+from ex3_models.disk import sync_folder
 from ex3_models.errors import UserError
 from ex3_studio.book.change import Change
-from ex3_models.disk import sync_folder
 from ex3_studio.book.folder import Folder, Stamp
 from ex3_studio.book.journal import AUTHOR, Journal, Maker, Revision
 from ex3_studio.book.records import RECORD_TYPES, ROOT, TEXTS, Node, Record, Settings, digest
@@ -122,7 +122,9 @@ class Book:
         self.state = State({**tables, TEXTS: {}})
         for revision in unapplied:
             if kind := RECORD_TYPES.get(revision.collection):
-                record = None if revision.after is None else kind.model_validate_json(revision.after)
+                record = (
+                    None if revision.after is None else kind.model_validate_json(revision.after)
+                )
                 self._unwritten[revision.collection, revision.key] = record
         self.state = self.state.with_values(self._unwritten)
         if not new and any(ROOT not in self.state.tables[kind.table] for kind in (Settings, Node)):

@@ -47,7 +47,7 @@ def save(book: Book, node_id: str, field: str, value: str, bases: Sequence[str])
     """
     with book.change("Type") as change:
         state = change.before
-        node = state.outline[node_id] if node_id in state.outline else None
+        node = state.outline.get(node_id)
         current = typed_fields(state, node).get(field) if node else None
         if current == value:
             return True
@@ -116,8 +116,7 @@ def add_after(change: Change, near: Node, kind: Kind, **fields: Any) -> Node:
         for depth, step in enumerate(path)
         if kind in CHILD_KINDS[step.kind] and step.kind != kind
     )
-    story = [child for child in outline.children(path[depth]) if child.kind != "matter"]
-    last = (story or outline.children(path[depth]) or [None])[-1]
+    last = outline.last_of_story(path[depth])
     node = Node(id=change.new_id(Node), kind=kind, **fields)
     insert(change, path[depth], [node], path[depth + 1] if path[depth + 1 :] else last)
     return node

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pydantic import ValidationError
 from tinydb import TinyDB
@@ -12,8 +12,8 @@ from tinydb.middlewares import CachingMiddleware
 from tinydb.storages import Storage
 from tinydb.table import Document, Table
 
-from ex3_models.errors import UserError
 from ex3_models.disk import replace_file
+from ex3_models.errors import UserError
 from ex3_studio.book.records import FILES, FORMAT, ROOT, Record, Settings
 
 Stamp = tuple[int, int]
@@ -141,6 +141,7 @@ def _store(table: Any, batch: Mapping[str, Record | None]) -> None:
         table.remove(doc_ids=gone)
     if changed := present & documents.keys():
         table.update(replace, doc_ids=changed)
-    key: Any
-    if new := [Document(value, key) for key, value in documents.items() if key not in present]:
+    if new := [
+        Document(value, cast(Any, key)) for key, value in documents.items() if key not in present
+    ]:
         table.insert_multiple(new)

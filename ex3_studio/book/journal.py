@@ -87,8 +87,8 @@ class Journal:
             "SELECT collection, key FROM revisions WHERE changeset = ? ORDER BY rowid", (changeset,)
         )
         return [
-            Revision(*row, self.value(*row, at=changeset - 1), self.value(*row, at=changeset))
-            for row in rows.fetchall()
+            Revision(table, key, *(self.value(table, key, at) for at in (changeset - 1, changeset)))
+            for table, key in rows.fetchall()
         ]
 
     def digests(self, collection: str) -> dict[str, str]:

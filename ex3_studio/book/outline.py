@@ -36,6 +36,9 @@ class Outline:
             raise UserError("That part of the book has been deleted; choose another.")
         return self._nodes[node]
 
+    def get(self, node: str) -> Node | None:
+        return self._nodes.get(node)
+
     def __iter__(self) -> Iterator[Node]:
         """Every node, in reading order."""
         return iter(self._nodes.values())
@@ -61,6 +64,12 @@ class Outline:
         """The story's nodes under the same parent, `node` among them."""
         return [other for other in self.children(self.parent(node)) if other.kind != "matter"]
 
+    def last_of_story(self, parent: Node) -> Node | None:
+        """The child that a new one goes after: ahead of back matter, behind front matter."""
+        children = self.children(parent)
+        story = [child for child in children if child.kind != "matter"]
+        return next(reversed(story or children), None)
+
     def earlier_siblings(self, node: Node) -> list[Node]:
         return [other for other in self.siblings(node) if other.position < node.position]
 
@@ -68,7 +77,9 @@ class Outline:
         return not any(self.earlier_siblings(step) for step in self.path(node)[1:])
 
     def is_ending(self, node: Node) -> bool:
-        return node.ending and all(self.siblings(step)[-1:] == [step] for step in self.path(node)[1:])
+        return node.ending and all(
+            self.siblings(step)[-1:] == [step] for step in self.path(node)[1:]
+        )
 
     @cached_property
     def scenes(self) -> list[Node]:

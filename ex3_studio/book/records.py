@@ -51,7 +51,7 @@ class Settings(Record):
     point_of_view: PointOfView = "third"
     tense: Tense = "past"
     style: str = ""
-    scenes_per_chapter: int | None = Field(None, ge=1, le=MAX_SCENES_PER_CHAPTER)
+    scenes_per_chapter: int | None = Field(default=None, ge=1, le=MAX_SCENES_PER_CHAPTER)
 
 
 class Node(Record):
@@ -68,13 +68,13 @@ class Node(Record):
     deleted: bool = False
     ending: bool = False
     """Closes the story, as long as it is the last of its siblings and its parent does too."""
-    words: int | None = Field(None, ge=1, le=MAX_WORDS)
+    words: int | None = Field(default=None, ge=1, le=MAX_WORDS)
     """The length to aim for."""
-    chapters: int | None = Field(None, ge=1, le=MAX_CHAPTERS)
+    chapters: int | None = Field(default=None, ge=1, le=MAX_CHAPTERS)
     """How many chapters to plan under a book or a part."""
     point_of_view: PointOfView | None = None
     tense: Tense | None = None
-    story_time: float | None = Field(None, allow_inf_nan=False)
+    story_time: float | None = Field(default=None, allow_inf_nan=False)
     """Where a scene falls among the scenes, counted from 1, if not where it is read."""
     warning: str = ""
     """Why the model's best attempt at this node still failed a check."""

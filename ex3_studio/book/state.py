@@ -134,7 +134,9 @@ class State:
             reading and reading.digest == self.prose(scene.id).digest
         )
 
-    def history_of(self, entity: Entity, at: Node | None = None, through: bool = False) -> list[Fact]:
+    def history_of(
+        self, entity: Entity, at: Node | None = None, through: bool = False
+    ) -> list[Fact]:
         """The entity's facts in story order: all, or those before a node, or `through` it too.
 
         A fact stands only while its scene is in the book and its quote in that scene.

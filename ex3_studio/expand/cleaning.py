@@ -7,7 +7,8 @@ from ex3_models.words import CLOSERS
 _REASONING = re.compile(r"<think>.*?(</think>|\Z)|\A.*</think>", re.DOTALL)
 _ASIDE = re.compile(
     r"""[\W_]*(
-        (title|scene|chapter|part|act|note|word\ count|summary|setting)\ ?(\d+|[ivx]+|one|two)?\W*[:：]
+        (title|scene|chapter|part|act|note|word\ count|summary|setting)
+        \ ?(\d+|[ivx]+|one|two)?\W*[:：]
       | (scene|chapter|part|act)\ (\d+|[ivx]+|one|two|three)\W*$
       | (the\ end|end\ of\ (the\ )?(scene|chapter).*|to\ be\ continued|fade\ (in|out|to\ black))\W*$
       | (int|ext)\.\ .*

@@ -15,6 +15,7 @@ from ex3_studio.book.state import State
 from ex3_studio.expand import shape
 from ex3_studio.expand.summaries import Subjects, Summariser, finished, sentence_request, tidy
 from ex3_studio.prompts.builder import Plan, Prompt, Prompts
+from ex3_studio.prompts.templates import phrase
 from ex3_studio.run import Run, Work
 
 _SENTENCES = 2
@@ -42,6 +43,9 @@ def _subjects(state: State, plan: Plan, earlier: Sequence[str]) -> Subjects:
         position = len(earlier) * _SENTENCES + number
         if missing and len(missing) >= deadline - position:
             return missing
+        if plan.ends_story and position == plan.count * _SENTENCES - 1:
+            # Left to itself, a small model ends every plan on the eve of something.
+            return [phrase(state.settings.language, "outcome_opening")]
         if position == 0 and state.outline.is_opening(plan.parent):
             return owed[:1]
         return () if number else list(dict.fromkeys([*owed, *named]))
@@ -127,8 +131,7 @@ def plan_children(run: Run, parent: Node) -> Work:
         )
     with run.book.change("Plan", run.maker) as change:
         now = change.before.outline
-        story = [child for child in now.children(now[parent.id]) if child.kind != "matter"]
-        last = (story or now.children(now[parent.id]) or [None])[-1]
+        last = now.last_of_story(now[parent.id])
         insert(change, now[parent.id], [c.but(id=change.new_id(Node)) for c in children], last)
 
 

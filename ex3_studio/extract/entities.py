@@ -72,7 +72,9 @@ class Reader:
             if not cast.called(name) and not cast.was_dismissed(name)
         ]
         # One word, or a title, that fits a known person is that person. "Voss Harbour" may not be.
-        known = [n for n in new if (len(parse(n).parts) < 2 or parse(n).title) and cast.bearer_of(n)]
+        known = [
+            n for n in new if (len(parse(n).parts) < 2 or parse(n).title) and cast.bearer_of(n)
+        ]
         asked = [name for name in new if name not in known][: None if thorough else _NEW_NAMES]
         found = [Sighting(name, "character") for name in known]
         for name, kind in zip(asked, self._kinds(asked), strict=True):
@@ -167,7 +169,9 @@ def enrol(change: Change, sightings: Sequence[Sighting]) -> None:
         elif parse(name).parts:  # "Captain" alone is this man only until the next captain.
             fuller = len(parse(name).parts) > len(parse(bearer.name).parts) and not bearer.notes
             heading = name if fuller else bearer.name
-            change.put(bearer.but(name=heading, aliases=other_names(heading, (*bearer.names, name))))
+            change.put(
+                bearer.but(name=heading, aliases=other_names(heading, (*bearer.names, name)))
+            )
 
 
 def file_findings(change: Change, scene: str, passage: str, findings: Sequence[Finding]) -> None:

@@ -11,7 +11,9 @@ from ex3_studio.text import FUNCTION_WORDS
 
 _WORD = r"(?:(?:Mr|Mrs|Ms|Dr|St|Lt|Sgt|Capt|Col|Prof|Rev|[A-HJ-Z])\.|(?:[OD]['’])?\p{Lu}\p{Ll}[\p{L}\p{M}]*(?:-\p{Lu}\p{L}+)*)"  # noqa: E501
 _PARTICLE = r"(?:van|von|de|der|del|du|la|le|di|bin|al)"
-_RUN = regex.compile(rf"(?<![\p{{L}}-]){_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,4}}(?!\p{{L}})")
+_RUN = regex.compile(
+    rf"(?<![\p{{L}}-]){_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,4}}(?!\p{{L}})"
+)
 # A capital after any of these is explained by the punctuation.
 _FRESH_START = regex.compile(r"(?:^|[\"“‘(:—]|--|(?:^|\s)')[\s_*\"“‘'(.…]*$")
 _NEVER_NAMES = frozenset(
@@ -22,10 +24,11 @@ _NEVER_NAMES = frozenset(
 def proper_names(text: str) -> Counter[str]:
     """Each name as it is written, with the number of times."""
     runs = [
-        (found[0].split(), bool(_FRESH_START.search(sentence, max(0, found.start() - 8), found.start())))
+        (found[0].split(), bool(_FRESH_START.search(sentence, max(0, start - 8), start)))
         for sentence in sentences(text)
         for found in _RUN.finditer(sentence)
-    ]  # fmt: skip
+        for start in [found.start()]
+    ]
     # A word that has its capital in the middle of a sentence has it for its own sake.
     vouched = {word for words, first in runs for word in words[first:]}
     lower_case = set(regex.findall(r"\b\p{Ll}+\b", text))

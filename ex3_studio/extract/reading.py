@@ -25,7 +25,7 @@ def seed_cast(run: Run) -> Work:
     yield Progress("Finding the cast")
     text = _seed_text(run.book.state)
     prompts = Prompts(run.book.state, run.engine)
-    for passage in passages.cut(text):
+    for passage in passages.cut(text, passages.size_for(prompts.window)):
         words = text[passage.start : passage.end]
         sightings = Reader(run, prompts, prompts.passage(words), words).sightings(thorough=True)
         with run.book.change("Find the cast", run.maker) as change:
@@ -50,7 +50,7 @@ def read_scene(run: Run, scene: Node) -> Work:
     text, prompts = state.text(scene.id), Prompts(state, run.engine)
     reading = state.readings.get(scene.id)
     known = reading.passages if reading else ()
-    wanted = passages.cut(text, known)
+    wanted = passages.cut(text, passages.size_for(prompts.window), known)
     done = {passage.digest for passage in known}
     for passage in wanted:
         if passage.digest in done:
@@ -83,7 +83,9 @@ def _read_passage(reader: Reader, passage: Passage, scene: Node, read: tuple[Pas
     cast = run.book.state.cast
     subjects, requests = reader.fact_requests(cast)
     replies = zip(subjects, run.ask(requests), strict=True)
-    findings = [found for entity, reply in replies if (found := reader.finding(cast, entity, reply))]
+    findings = [
+        found for entity, reply in replies if (found := reader.finding(cast, entity, reply))
+    ]
     with run.book.change("Take notes", run.maker) as change:
         file_findings(change, scene.id, passage.digest, findings)
         change.put(Reading(id=scene.id, digest="", passages=read))

@@ -100,6 +100,7 @@ class Prompts:
                 context=context if index == first else "",
                 starts=index == first,
                 parent=parent,
+                premise=self._state.settings.premise if index == first else "",
                 kind=plan.kind,
                 number=index + 1,
                 count=plan.count,
@@ -220,7 +221,7 @@ class Prompts:
 
 
 def _card_sources(cards: Iterable[memory.Card]) -> Sources:
-    sources = {}
+    sources: Sources = {}
     for card in cards:
         sources |= {f"fact:{fact.id}": digest(fact.text) for fact in card.facts}
         if card.entity.notes:

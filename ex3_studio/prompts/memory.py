@@ -69,15 +69,15 @@ def collect(state: State, node: Node, about: str) -> list[Entity]:
     return list({e.id: e for e in (*cast.named_in(about), *recent[:_RECENT_ENTITIES])}.values())
 
 
-def cards(
-    histories: Iterable[tuple[Entity, list[Fact]]], budget: int, count: Count
-) -> list[Card]:
+def cards(histories: Iterable[tuple[Entity, list[Fact]]], budget: int, count: Count) -> list[Card]:
     """Condense histories to the budget: each one's latest fact, its first, then back in time.
 
     The author's notes are outside the budget, because they are never left out.
     """
     histories = list(histories)
-    queues = [list(dict.fromkeys([*facts[-1:], *facts[:1], *facts[::-1]])) for _, facts in histories]
+    queues = [
+        list(dict.fromkeys([*facts[-1:], *facts[:1], *facts[::-1]])) for _, facts in histories
+    ]
     chosen: list[list[Fact]] = [[] for _ in histories]
     while budget > 0 and any(queues):
         for queue, kept in zip(queues, chosen, strict=True):

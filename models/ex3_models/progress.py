@@ -30,7 +30,7 @@ class Meter:
             self._since, self.per_minute = (now, progress.done), None
         self.progress = progress
         seconds, done = now - self._since[0], progress.done - self._since[1]
-        if seconds > 0 and done > 0:
+        if seconds >= 1 and done > 0:
             self.per_minute = 60 * done / seconds
 
     @property

@@ -62,7 +62,7 @@ def library_routes(studio: Studio) -> APIRouter:
 
     @routes.get("/events")
     def events(book: str | None = None) -> StreamingResponse:
-        """Says how things stand whenever that changes, so a tab that was away has missed nothing."""
+        """Says how things stand at each change, so a tab that was away has missed nothing."""
         if book:
             studio.desk(book)  # Opening it may take a moment, or fail: not in the event loop.
 

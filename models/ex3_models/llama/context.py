@@ -75,7 +75,7 @@ class Context:
             index = lib.llama_batch_ext_add_token(self._batch, row.sequence, row.token)
             lib.llama_batch_ext_set_pos(self._batch, index, (lib.llama_pos * 4)(row.position))
             lib.llama_batch_ext_set_output_logits(self._batch, index, row.wants_logits)
-        status = lib.llama_process(self._handle, lib.LLAMA_PROCESS_TYPE_DECODE, self._batch)
+        status: int = lib.llama_process(self._handle, lib.LLAMA_PROCESS_TYPE_DECODE, self._batch)
         if status not in (0, _NO_ROOM):
             raise RuntimeError(f"llama.cpp could not decode: {self._log.first_error}")
         return status == 0

@@ -21,5 +21,5 @@ class Log:
             self.first_error = text.decode(errors="replace").strip().rpartition(": ")[2]
 
     def close(self) -> None:
-        nobody: Any = ctypes.cast(None, lib.llama_log_callback)
+        nobody: Any = ctypes.cast(0, lib.llama_log_callback)
         lib.llama_log_set(nobody, ctypes.c_void_p(0))

@@ -91,7 +91,7 @@ class Sampler:
         candidates["id"], candidates["logit"] = tokens, logits[tokens]
         if self._grammar:
             _apply(self._grammar, candidates)
-        return candidates[np.isfinite(candidates["logit"])]
+        return candidates.compress(np.isfinite(candidates["logit"]))
 
 
 def _apply(sampler: Any, candidates: NDArray[Any]) -> int:

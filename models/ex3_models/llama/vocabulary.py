@@ -67,7 +67,7 @@ class Vocabulary:
     def _text(self, token: int) -> str:
         if token < 0:
             return ""
-        return lib.llama_vocab_get_text(self.handle, token).decode(errors="replace")
+        return str(lib.llama_vocab_get_text(self.handle, token), errors="replace")
 
     def _inert(self, text: str) -> str:
         """Break up anything that spells a marker, so that it is read as the text it is."""

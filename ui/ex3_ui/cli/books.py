@@ -33,7 +33,17 @@ def new(
 ) -> None:
     """Start a book, from a premise or blank."""
     NewBook(
-        premise, title, genre, language, words, chapters, scenes, point_of_view, tense, style, author
+        premise,
+        title,
+        genre,
+        language,
+        words,
+        chapters,
+        scenes,
+        point_of_view,
+        tense,
+        style,
+        author,
     ).create(book)
     print(book)
 

@@ -12,7 +12,7 @@ OPEN_BOOK = "(name) => { if (name) location.href = '/desk?book=' + encodeURIComp
 
 
 def component(name: str) -> gr.HTML:
-    """A place for one of the components in ui/web. No text of a book passes through its template."""
+    """A place for a component of ui/web. No text of a book passes through its template."""
     return gr.HTML(
         html_template="<div></div>",
         js_on_load=f"import('/ex3/main.js').then((ex3) => ex3.mount('{name}', element.firstChild))",

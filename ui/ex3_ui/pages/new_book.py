@@ -23,7 +23,7 @@ def new_book_form(studio: Studio) -> None:
     fields["premise"] = gr.Textbox(
         label="Premise",
         lines=3,
-        placeholder="Who is it about, and what stands in their way? Leave it empty for a blank book.",
+        placeholder="Who is it about, and what stands in their way? Or leave it blank.",
     )
     with gr.Row():
         fields["title"] = gr.Textbox(label="Title", placeholder="The model can propose one")

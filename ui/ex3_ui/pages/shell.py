@@ -1,5 +1,7 @@
 """The Gradio app: its pages, its theme, and the settings that keep it private."""
 
+import warnings
+
 import gradio as gr
 from fastapi import FastAPI
 
@@ -29,13 +31,18 @@ def _theme() -> gr.Theme:
         "button_primary_text_color": "var(--paper)",
     }
     in_the_dark = {f"{name}_dark": colour for name, colour in colours.items()}
-    theme = gr.themes.Base("teal", "teal", "stone", font=fonts, font_mono=gr.themes.Font("monospace"))
+    theme = gr.themes.Base(
+        primary_hue="teal",
+        secondary_hue="teal",
+        neutral_hue="stone",
+        font=fonts,
+        font_mono=gr.themes.Font("monospace"),
+    )
     return theme.set(**colours, **in_the_dark, color_accent="var(--accent)")
 
 
 def mount_pages(app: FastAPI, studio: Studio) -> None:
     with gr.Blocks(title="Ex3 Studio", analytics_enabled=False) as pages:
-        gr.Navbar(visible=False)
         with gr.Column(elem_id="home"):
             component("library")
             with gr.Tabs():
@@ -44,8 +51,8 @@ def mount_pages(app: FastAPI, studio: Studio) -> None:
                 with gr.Tab("Models"):
                     component("models")
     with pages.route("Desk", "/desk"):
-        gr.Navbar(visible=False)
         component("desk")
+    warnings.filterwarnings("ignore", "SSR mode is not supported")  # Said even when it is off.
     gr.mount_gradio_app(
         app,
         pages,

@@ -34,5 +34,7 @@ def entity_view(state: State, entity: Entity) -> dict[str, Any]:
 def _card(state: State, entity: Entity, facts: Iterable[Fact]) -> dict[str, Any]:
     outline = state.outline
     return entity.model_dump() | {
-        "facts": [fact.model_dump() | {"where": outline.label(outline[fact.scene])} for fact in facts]
+        "facts": [
+            fact.model_dump() | {"where": outline.label(outline[fact.scene])} for fact in facts
+        ]
     }

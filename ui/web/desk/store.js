@@ -59,7 +59,7 @@ const reload = latest(async () => {
 
 function show(id) {
   selected.value = id;
-  history.replaceState(null, "", `#${id}`);
+  history.replaceState(null, "", `${location.pathname}${location.search}#${id}`);
   return loadNode();
 }
 

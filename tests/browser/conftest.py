@@ -1,0 +1,55 @@
+"""A real Chromium on a real server. Every test also shows that nothing left the machine."""
+
+import os
+import shutil
+from threading import Thread
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from ex3_studio.studio.studio import Studio
+from ex3_ui.server import application, listen, web_server
+
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+_QUIET += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+
+
+@pytest.fixture(scope="package")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    found = os.environ.get("EX3_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if not found:
+        pytest.skip("Chromium is not on PATH, and EX3_CHROMIUM does not name it")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found, args=_QUIET)
+
+
+@pytest.fixture
+def studio(home, host):
+    with Studio(home, host) as running:
+        yield running
+
+
+@pytest.fixture
+def address(studio):
+    with listen("127.0.0.1", 0) as listener, application(studio) as app:
+        server = web_server(app)
+        thread = Thread(target=server.run, args=([listener],))
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def page(browser, address):
+    context = browser.new_context(base_url=address, viewport={"width": 1440, "height": 900})
+    requests, faults = [], []
+    context.on("request", lambda request: requests.append(request.url))
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+    yield context.new_page()
+    context.close()
+    assert [url for url in requests if not url.startswith((address, "data:", "blob:"))] == []
+    assert faults == []

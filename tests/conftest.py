@@ -1,0 +1,72 @@
+from contextlib import closing
+from pathlib import Path
+
+import platformdirs
+import pytest
+from hypothesis import settings
+
+from ex3_models.home import Home
+from ex3_models.host import Host
+from ex3_models.llama.engine import LlamaEngine
+from ex3_models.shelf import Shelf
+from ex3_studio.book.book import Book
+from ex3_studio.expand.start import NewBook
+from ex3_studio.run import Run
+from tests.scripted import Scripted
+from tests.support import PREMISE, finish
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("EX3_HOME", str(tmp_path / "home"))
+    return Home.find()
+
+
+@pytest.fixture
+def book(home):
+    """Two chapters of two scenes, still to be planned."""
+    NewBook(PREMISE, words=400, chapters=2, scenes=2).create(home.books / "Tides")
+    with Book.open(home.books / "Tides") as opened:
+        yield opened
+
+
+@pytest.fixture
+def engine():
+    return Scripted()
+
+
+@pytest.fixture
+def run(book, engine):
+    return Run(book, engine, seed=1)
+
+
+@pytest.fixture
+def host(home, engine):
+    """With the scripted engine as its one model."""
+    home.models.mkdir(parents=True)
+    (home.models / "scripted.gguf").touch()
+    return Host(home, start=lambda path: engine)
+
+
+@pytest.fixture(scope="session")
+def small_weights():
+    from huggingface_hub import snapshot_download
+
+    wanted = ["*.json", "model.safetensors"]
+    repository = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    return Path(snapshot_download(repository, allow_patterns=wanted, ignore_patterns="*/*"))
+
+
+@pytest.fixture(scope="session")
+def small_model(small_weights):
+    """SmolLM2-135M as a GGUF, kept between runs."""
+    return finish(Shelf(platformdirs.user_cache_path("ex3-studio-tests")).get("smollm2-135m"))
+
+
+@pytest.fixture(scope="session")
+def llama(small_model):
+    with closing(LlamaEngine(small_model)) as started:
+        yield started

@@ -1,0 +1,119 @@
+import os
+import re
+import signal
+from contextlib import closing
+from dataclasses import replace
+from threading import Event
+
+import pytest
+
+from ex3_models import grammar as gbnf
+from ex3_models.engine import Finished, Length, Message, Piece, Request, Sampling
+from ex3_models.errors import UserError
+from ex3_models.llama.engine import LlamaEngine
+from ex3_models.words import count_words
+
+
+def asking(text, limit=24, **options):
+    return Request((Message("user", text),), limit, **options)
+
+
+def answers(engine, *requests):
+    texts, ends = [""] * len(requests), [None] * len(requests)
+    for event in engine.stream(requests, Event()):
+        if isinstance(event, Piece):
+            texts[event.index] += event.text
+        else:
+            ends[event.index] = event
+    return texts, ends
+
+
+def test_several_requests_each_get_their_own_answer(llama):
+    questions = [asking(f"What is the capital of {land}?") for land in ("France", "Italy", "Japan")]
+    texts, _ = answers(llama, *questions)
+    assert [re.search("Paris|Rome|Tokyo", text)[0] for text in texts] == ["Paris", "Rome", "Tokyo"]
+
+
+def test_more_requests_than_sequences_all_finish(llama):
+    _, ends = answers(llama, *(asking(f"Count from {n}.", 3) for n in range(20)))
+    assert [end.index for end in ends] == list(range(20))
+
+
+def test_a_grammar_holds_the_reply(llama):
+    form = gbnf.grammar(gbnf.one_of(["zebra", "石头"]))
+    assert answers(llama, asking("Name a colour.", grammar=form))[0][0] in ("zebra", "石头")
+
+
+def test_a_broken_grammar_is_an_error_and_the_engine_goes_on(llama):
+    with pytest.raises(UserError, match="grammar"):
+        answers(llama, asking("Hello", grammar="root ::= ("))
+    assert answers(llama, asking("Hello"))[0][0]
+
+
+def test_a_conversation_is_read_only_once(llama):
+    first = asking("The tide came in over the flats. " * 40 + "Describe the sea.", 40)
+    (reply,), (before,) = answers(llama, first)
+    turns = (*first.messages, Message("assistant", reply), Message("user", "Go on."))
+    _, (after,) = answers(llama, replace(first, messages=turns))
+    assert before.read > 300
+    assert after.read < 25
+
+
+def test_a_seed_decides_the_text(llama):
+    def story(seed):
+        return answers(llama, asking("Tell a story.", sampling=Sampling(1.0, seed=seed)))[0]
+
+    story(1)  # So that the runs compared start from the same cache.
+    assert story(1) == story(1) != story(2)
+
+
+def test_dry_breaks_a_loop(llama):
+    loop = asking("Go on.", 60, opening="and the cat sat on the mat " * 12 + "and the cat")
+    plain = answers(llama, loop)[0][0]
+    varied = answers(llama, replace(loop, sampling=Sampling(dry=3.0)))[0][0]
+    assert varied.count("sat on the mat") < plain.count("sat on the mat")
+
+
+def test_a_length_is_kept_to_and_ends_on_a_sentence(llama):
+    request = asking(
+        "Tell a story.", 400, sampling=Sampling(0.7, seed=3), length=Length(60, 70, 80)
+    )
+    text = answers(llama, request)[0][0].rstrip()
+    assert 60 <= count_words(text) <= 130
+    assert re.search(r"[.!?]\W?$", text)
+
+
+def test_stop_ends_the_stream(llama):
+    stop, events = Event(), []
+    for event in llama.stream([asking("Tell a story.", 900, length=Length(600, 600, 600))], stop):
+        events.append(event)
+        stop.set()
+    assert len(events) == 1
+    assert not isinstance(events[0], Finished)
+
+
+def test_a_prompt_past_the_window_is_refused(llama):
+    with pytest.raises(UserError, match="window"):
+        answers(llama, asking("word " * llama.window))
+
+
+def test_a_truncated_model_is_named(small_model, tmp_path):
+    cut = tmp_path / "cut.gguf"
+    cut.write_bytes(small_model.read_bytes()[:20_000_000])
+    with (
+        closing(LlamaEngine(cut)) as engine,
+        pytest.raises(UserError, match=r"cut\.gguf could not"),
+    ):
+        engine.count("text")
+
+
+def test_the_death_of_the_child_is_reported(small_model):
+    with closing(LlamaEngine(small_model)) as engine:
+        stream = engine.stream(
+            [asking("Tell a story.", 900, length=Length(600, 600, 600))], Event()
+        )
+        next(stream)
+        os.kill(engine.pid, signal.SIGTERM)
+        with pytest.raises(UserError, match="stopped unexpectedly"):
+            list(stream)
+        assert not engine.alive

@@ -1,0 +1,54 @@
+import pytest
+
+from ex3_models.errors import UserError
+from ex3_studio.expand.start import NewBook
+from ex3_studio.studio.desk import Desk
+from ex3_studio.studio.library import Library
+from ex3_studio.studio.tasks import Task
+from tests.support import PREMISE, add_scene
+
+
+@pytest.fixture
+def desk(home, host):
+    NewBook(PREMISE, words=200, chapters=1, scenes=2).create(home.books / "Tides")
+    desk = Desk(home.books / "Tides", host, home.backups)
+    yield desk
+    desk.close()
+
+
+def test_facts_are_refreshed_once_the_author_pauses(desk, engine):
+    add_scene(desk.book, "At noon Tobias sold the boat.")
+    desk.tend(quiet=3600)
+    assert not desk.job
+    desk.tend(quiet=0)
+    desk.job.wait()
+    state = desk.book.state
+    assert [fact.text for fact in state.facts.values()] == ["Tobias sold the boat."]
+
+
+def test_one_job_at_a_time(desk, engine):
+    engine.gate.clear()
+    desk.start(Task("advance"))
+    with pytest.raises(UserError, match="still at work"):
+        desk.start(Task("advance"))
+    desk.stop()
+    assert not desk.busy
+
+
+def test_a_failed_job_says_why_and_the_next_one_runs(desk, engine):
+    engine.answer = lambda request: ""
+    desk.start(Task("advance")).wait()
+    assert "nothing usable" in desk.job.error
+    engine.answer = lambda request: None
+    desk.start(Task("advance")).wait()
+    assert desk.book.state.status(desk.book.state.outline.root) == "written"
+
+
+@pytest.mark.parametrize("title", ["../../out", "/etc/x", "CON", "..", "a\\b:c", "潮" * 300])
+def test_a_title_cannot_lead_out_of_the_library(home, title):
+    library = Library(home.books)
+    for _ in range(2):
+        NewBook(title=title).create(library.free_path(title))
+    assert [spine.title for spine in library.spines()] == [title] * 2
+    with pytest.raises(UserError, match="no book"):
+        library.path("..")

@@ -1,0 +1,50 @@
+"""What several test files need that is not a fixture."""
+
+import json
+import subprocess
+import sys
+
+from ex3_studio.book import editing
+
+PREMISE = (
+    "Maren Voss keeps the tide tables in the village of Saltgate. She must learn what her uncle "
+    "Tobias owes the smuggler Ilse Crane."
+)
+EX3 = [sys.executable, "-m", "ex3_ui"]
+
+
+def finish(work):
+    """Run a generator to its end, and give its result."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            return end.value
+
+
+def type_in(book, node, text, field="text"):
+    state = book.state
+    assert editing.save(
+        book, node, field, text, [editing.typed_fields(state, state.outline[node])[field]]
+    )
+
+
+def add_scene(book, text="", summary=""):
+    """A scene at the end of the book."""
+    scene = editing.add(book, "book", "scene")
+    type_in(book, scene, text)
+    type_in(book, scene, summary, "summary")
+    return scene
+
+
+def ex3(*arguments):
+    return subprocess.run([*EX3, *map(str, arguments)], capture_output=True, encoding="utf-8")
+
+
+def shown(path):
+    return json.loads(ex3("show", path, "--json").stdout)
+
+
+def leaves(node, kind="scene"):
+    found = [node] if node["kind"] == kind else []
+    return found + [leaf for child in node["children"] for leaf in leaves(child, kind)]

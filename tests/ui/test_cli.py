@@ -1,0 +1,81 @@
+import subprocess
+
+import pytest
+
+from ex3_studio.book.book import Book
+from ex3_studio.expand.start import NewBook
+from tests.support import EX3, PREMISE, ex3, leaves, shown
+
+
+def new(path):
+    assert (
+        ex3(
+            "new", path, "--premise", PREMISE, "--words", 320, "--chapters", 2, "--scenes", 2
+        ).returncode
+        == 0
+    )
+    return path
+
+
+def texts(path):
+    return [scene["text"] for scene in leaves(shown(path)["outline"])]
+
+
+def test_the_same_seed_gives_the_same_book(tmp_path, small_model):
+    for name in "ab":
+        done = ex3("write", new(tmp_path / name), "--model", small_model, "--seed", 7)
+        assert "in 4 scenes" in done.stdout, done.stderr
+    book = shown(tmp_path / "a")
+    assert book == shown(tmp_path / "b")
+    assert all(texts(tmp_path / "a"))
+    assert {"title", "language", "outline", "entities", "suggestions", "plot"} <= book.keys()
+    scenes = {scene["id"]: scene["text"] for scene in leaves(book["outline"])}
+    facts = [fact for entity in book["entities"] for fact in entity["facts"]]
+    assert facts
+    assert all(fact["quote"] in scenes[fact["scene"]] for fact in facts)
+    assert ex3("backups", tmp_path / "a").stdout.count(".zip") == 2
+
+
+def test_a_killed_run_is_finished_by_the_same_command(tmp_path, small_model):
+    command = ["write", str(new(tmp_path / "book")), "--model", str(small_model), "--seed", "7"]
+    with subprocess.Popen([*EX3, *command], stderr=subprocess.PIPE, encoding="utf-8") as process:
+        scenes_begun = (line for line in process.stderr if line.startswith("Writing"))
+        for _ in range(3):
+            next(scenes_begun)
+        process.kill()
+    finished = list(filter(None, texts(tmp_path / "book")))
+    assert 2 <= len(finished) < 4
+    assert ex3(*command).returncode == 0
+    after = texts(tmp_path / "book")
+    assert after[: len(finished)] == finished
+    assert list(map(bool, after)) == [True] * 4
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("write blank --model smollm2-135m", "nothing to go on"),
+        ("write book", "no model yet"),
+        ("write book --model nowhere.gguf", "no model called nowhere.gguf"),
+        ("write book --model junk.gguf", "junk.gguf could not be loaded"),
+        ("write open", "already open"),
+        ("write nowhere", "no book at"),
+        ("new book", "already exists"),
+        ("new other --words -5", "words"),
+        ("new other --words 100 --chapters 50", "ask for more words"),
+        ("export book out.xyz", "must end in"),
+        ("export book no/out.md", "no folder"),
+        ("serve --host 0.0.0.0", "no sign-in"),
+    ],
+)
+def test_a_mistake_gets_one_sentence(tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "junk.gguf").write_text("not a model")
+    NewBook().create(tmp_path / "blank")
+    for name in ("book", "open"):
+        NewBook(PREMISE).create(tmp_path / name)
+    with Book.open(tmp_path / "open"):
+        done = ex3(*arguments.split())
+    assert (done.returncode, done.stdout) == (1, "")
+    assert cause in done.stderr.splitlines()[-1]
+    assert "Traceback" not in done.stderr
