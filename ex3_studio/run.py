@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from threading import Event
 from typing import Literal
 
+from ex3_models.encoder import Encoder
 from ex3_models.engine import Engine, Finished, Piece, Request
 from ex3_models.progress import Progress
 from ex3_studio.book.book import Book
@@ -42,6 +43,7 @@ class Run:
     seed: int
     stop: Event = field(default_factory=Event)
     background: bool = False
+    encoder: Encoder | None = None
 
     @property
     def maker(self) -> Maker:

@@ -1,16 +1,19 @@
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 import platformdirs
 import pytest
 from hypothesis import settings
 
+from ex3_models.encoder import SentenceEncoder
 from ex3_models.home import Home
 from ex3_models.host import Host
 from ex3_models.llama.engine import LlamaEngine
 from ex3_models.shelf import Shelf
 from ex3_studio.book.book import Book
 from ex3_studio.expand.start import NewBook
+from ex3_studio.extract.arrival import Arrival
 from ex3_studio.run import Run
 from tests.scripted import Scripted
 from tests.support import PREMISE, finish
@@ -70,3 +73,34 @@ def small_model(small_weights):
 def llama(small_model):
     with closing(LlamaEngine(small_model)) as started:
         yield started
+
+
+@pytest.fixture
+def imported(tmp_path):
+    """Imports a path, or text or bytes as a file of some kind, and gives the book's state."""
+    numbers = count()
+
+    def bring(source, extension=".txt"):
+        if not isinstance(source, Path):
+            data, source = source, tmp_path / f"manuscript{extension}"
+            source.write_bytes(data if isinstance(data, bytes) else data.encode())
+        path = tmp_path / f"imported-{next(numbers)}"
+        Arrival.of(source).create(path)
+        return Book.read(path)
+
+    return bring
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the real novels, in ../shared/data, are not here")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    found = SentenceEncoder(platformdirs.user_cache_path("ex3-studio-tests"), "en")
+    finish(found.fetch())
+    return found

@@ -74,6 +74,8 @@ def _by_rule(request):
         return 'The {} {}"'.format(*chance.sample(_WORDS, 2)).title()
     if opening.endswith("is the name of a"):
         return " place" if re.search("gate|Harbour", opening) else " person"
+    if opening.startswith("The genre"):
+        return " science fiction"
     if opening.endswith("Names:"):
         return " nobody, the sun"
     if opening.startswith("- "):

@@ -20,7 +20,7 @@ class Mention(NamedTuple):
     end: int
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     return re.sub(r"^the |\.", "", " ".join(unaccented(name).lower().split()))
 
 
@@ -28,7 +28,7 @@ class Cast:
     def __init__(self, entities: Iterable[Entity], facts: Iterable[Fact]) -> None:
         entities = list(entities)
         self.entities = [entity for entity in entities if not entity.deleted]
-        self._dismissed = {_key(name) for e in entities if e.deleted for name in e.names}
+        self._dismissed = {name_key(name) for e in entities if e.deleted for name in e.names}
         self._facts: dict[str, list[Fact]] = defaultdict(list)
         for fact in facts:
             if not fact.deleted:
@@ -38,11 +38,11 @@ class Cast:
         return self._facts.get(entity.id, [])
 
     def was_dismissed(self, name: str) -> bool:
-        return _key(name) in self._dismissed
+        return name_key(name) in self._dismissed
 
     def called(self, name: str) -> Entity | None:
         """The entity that has this very name or alias."""
-        return self._by_key.get(_key(name))
+        return self._by_key.get(name_key(name))
 
     def bearer_of(self, name: str) -> Entity | None:
         """The character that a person's name could be a form of; of several, the commonest."""
@@ -85,7 +85,7 @@ class Cast:
 
     @cached_property
     def _by_key(self) -> dict[str, Entity]:
-        return {_key(name): e for e in reversed(self._commonest_first) for name in e.names}
+        return {name_key(name): e for e in reversed(self._commonest_first) for name in e.names}
 
     @cached_property
     def _spellings(self) -> tuple[dict[str, Entity], re.Pattern[str]]:
@@ -103,7 +103,7 @@ class Cast:
             # Case counts, or Mr. Bell would be in every scene with a bell.
             for variant in (plain, plain[0].upper() + plain[1:], plain.upper()):
                 spellings.setdefault(variant, entity)
-        longest_first = sorted(spellings, key=len, reverse=True)
+        longest_first = sorted(spellings, key=lambda name: (-len(name), name))
         latin = "|".join(re.escape(name) for name in longest_first if not has_han(name)) or "(?!)"
         han = "|".join(re.escape(name) for name in longest_first if has_han(name)) or "(?!)"
         return spellings, re.compile(f"{han}|(?<!{_LETTER})(?:{latin})(?!{_LETTER})")

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from ex3_models.errors import UserError
 from ex3_studio.book.book import Book
+from ex3_studio.book.cast import name_key
+from ex3_studio.book.change import Change
 from ex3_studio.book.records import Entity, EntityKind, Fact
 from ex3_studio.book.state import State
 
@@ -47,6 +49,24 @@ def save_entity(
                 )
         change.put(entity)
         return entity.id
+
+
+def adopt(change: Change, arrivals: Iterable[Entity]) -> None:
+    """Take in entities from elsewhere. One that is already known gains their names and notes."""
+    owners = {name_key(name): e for e in change.before.cast.entities for name in e.names}
+    for new in arrivals:
+        name = " ".join(new.name.split())
+        known = owners.get(name_key(name))
+        entity = known or Entity(id=change.new_id(Entity), name=name, kind=new.kind)
+        free = [alias for alias in new.aliases if name_key(alias) not in owners]
+        free = [alias for alias in free if name_key(alias) != name_key(entity.name)]
+        added = "" if new.notes.strip() in entity.notes else new.notes.strip()
+        entity = entity.but(
+            aliases=other_names(entity.name, (*entity.aliases, *free)),
+            notes="\n".join(filter(None, (entity.notes, added))),
+        )
+        owners |= dict.fromkeys(map(name_key, entity.names), entity)
+        change.put(entity)
 
 
 def delete_entity(book: Book, entity_id: str) -> None:

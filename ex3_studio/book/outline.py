@@ -1,5 +1,6 @@
 """The tree of a book, as it stands: who is whose child, and what comes before what."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -84,6 +85,24 @@ class Outline:
     @cached_property
     def scenes(self) -> list[Node]:
         return [node for node in self if node.kind == "scene"]
+
+    @cached_property
+    def chapters(self) -> list[Node]:
+        return [node for node in self if node.kind == "chapter"]
+
+    def chapters_numbered(self, ranges: str) -> list[Node]:
+        """The chapters that a text such as "1-3, 7" counts off, from 1."""
+        numbers: set[int] = set()
+        for part in re.split("[,，]", ranges):
+            found = re.fullmatch(r"\s*(\d{1,6})\s*(?:[-–—]\s*(\d{1,6})\s*)?", part)
+            first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
+            if not 1 <= first <= min(last, len(self.chapters)):
+                raise UserError(
+                    f"“{part.strip()}” is not among this book's {len(self.chapters)} chapters; "
+                    "give numbers such as 1-3,7."
+                )
+            numbers.update(range(first, min(last, len(self.chapters)) + 1))
+        return [self.chapters[number - 1] for number in sorted(numbers)]
 
     @cached_property
     def numbers(self) -> dict[str, int]:

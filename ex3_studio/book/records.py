@@ -63,6 +63,8 @@ class Node(Record):
     summary: str = ""
     notes: str = ""
     """For the author alone: no prompt and no export has them."""
+    numbered: bool = True
+    """Whether an export puts a number before the title. An imported heading has its own."""
     approved: bool = True
     locked: bool = False
     deleted: bool = False
@@ -148,8 +150,30 @@ class Reading(Record):
     passages: tuple[Passage, ...] = ()
 
 
+class Group(BaseModel):
+    """A run of a node's children that were summarised together."""
+
+    model_config = ConfigDict(frozen=True)
+    first: Id
+    last: Id
+    digest: str
+    summary: str
+
+
+class Abstract(Record):
+    """The model's summary of what is written under the node with this id."""
+
+    table = "abstracts"
+    digest: str
+    """Of the summaries that it was made from."""
+    text: str
+    groups: tuple[Group, ...] = ()
+    top: int = 0
+    """How many of the groups, from the end, make up the highest level."""
+
+
 FILES: dict[str, tuple[type[Record], ...]] = {
-    "book.json": (Settings, Node, Proposal),
+    "book.json": (Settings, Node, Proposal, Abstract),
     "entities.json": (Entity, Fact, Reading),
 }
 RECORD_TYPES = {kind.table: kind for kinds in FILES.values() for kind in kinds}

@@ -11,6 +11,7 @@ from ex3_studio.book.outline import Outline
 from ex3_studio.book.records import (
     ROOT,
     TEXTS,
+    Abstract,
     Entity,
     Fact,
     Node,
@@ -88,6 +89,10 @@ class State:
     def readings(self) -> Mapping[str, Reading]:
         return self.tables[Reading.table]
 
+    @property
+    def abstracts(self) -> Mapping[str, Abstract]:
+        return self.tables[Abstract.table]
+
     @cached_property
     def outline(self) -> Outline:
         return Outline(self.nodes)
@@ -126,6 +131,11 @@ class State:
         if below & {"written", "started"}:
             return "written" if below == {"written"} else "started"
         return "planned" if node.summary.strip() else "empty"
+
+    def follows_text(self, node: Node) -> bool:
+        """Whether the node's summary is Extract's to write: nobody else has put words there."""
+        abstract = self.abstracts.get(node.id)
+        return not node.locked and node.summary.strip() in ("", abstract and abstract.text)
 
     def is_unread(self, scene: Node) -> bool:
         """Whether the scene has changed since its facts were taken."""

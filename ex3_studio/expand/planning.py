@@ -20,6 +20,7 @@ from ex3_studio.run import Run, Work
 
 _SENTENCES = 2
 _IDEAS = 3
+_RECENT, _LEADS = 3, 4
 
 
 def _anyone(_number: int, _before: str) -> Sequence[str]:
@@ -34,6 +35,8 @@ def _subjects(state: State, plan: Plan, earlier: Sequence[str]) -> Subjects:
     """Lets the people of the parent lead, and sees to it that none of them is left out."""
     about = state.settings.premise if plan.parent.id == ROOT else plan.parent.summary
     owed = _people(state, about or plan.parent.summary)
+    if state.words(plan.parent):  # The book has moved on from its premise.
+        owed = _people(state, plan.direction, *reversed(earlier[-_RECENT:]))[:_LEADS]
     # All are due within three quarters of the way, so that nobody first turns up in the finale.
     deadline = max(len(owed), math.floor(plan.count * _SENTENCES * 0.75))
 
@@ -48,7 +51,7 @@ def _subjects(state: State, plan: Plan, earlier: Sequence[str]) -> Subjects:
             return [phrase(state.settings.language, "outcome_opening")]
         if position == 0 and state.outline.is_opening(plan.parent):
             return owed[:1]
-        return () if number else list(dict.fromkeys([*owed, *named]))
+        return () if number else list(dict.fromkeys([*owed, *_people(state, *earlier[-_RECENT:])]))
 
     return subjects
 
@@ -93,26 +96,32 @@ def propose_summary(run: Run, node: Node, note: str = "") -> Work:
 
 def plan_children(run: Run, parent: Node) -> Work:
     """Expand a node that has no children. They arrive together, waiting for approval."""
-    state = run.book.state
-    outline, prompts = state.outline, Prompts(state, run.engine)
     if parent.is_leaf:
         raise UserError(f"A {parent.kind} has nothing under it to plan.")
-    slots = shape.slots(state, parent)
-    plan = Plan(parent, slots[0].kind, len(slots), outline.is_ending(parent))
+    yield from plan_more(run, parent, shape.slots(run.book.state, parent))
+
+
+def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: str = "") -> Work:
+    """Plan children after those that a node has. If it has some, the new ones end the story."""
+    state = run.book.state
+    outline, prompts = state.outline, Prompts(state, run.engine)
+    there = [c.summary or c.title for c in outline.children(parent) if c.kind != "matter"]
+    ends = bool(there) or outline.is_ending(parent)
+    plan = Plan(parent, slots[0].kind, len(there) + len(slots), ends, direction)
     writer = Summariser(run, prompts, parent.id)
     before = [scene.summary for scene in outline.scenes_before(parent)[-6:] if scene.summary]
     titles = [node.title for node in outline]
     children: list[Node] = []
     yield Progress(f"Planning “{outline.label(parent)}”")
     for index, slot in enumerate(slots):
-        earlier = [child.summary for child in children]
+        earlier = [*there, *(child.summary for child in children)]
         prompt = prompts.child(plan, earlier)
         summary = yield from writer.summary(
             prompt,
             index,
             _subjects(state, plan, earlier),
             unlike=[*before, *earlier],
-            shown="".join(f"{text}\n\n" for text in earlier),
+            shown="".join(f"{text}\n\n" for text in earlier[len(there) :]),
         )
         titles.append(writer.title(prompt, summary.text, slot.kind, titles))
         children.append(
@@ -132,6 +141,10 @@ def plan_children(run: Run, parent: Node) -> Work:
     with run.book.change("Plan", run.maker) as change:
         now = change.before.outline
         last = now.last_of_story(now[parent.id])
+        if there:
+            change.put(
+                *(step.but(ending=True) for step in now.path(now[parent.id]) if not step.locked)
+            )
         insert(change, now[parent.id], [c.but(id=change.new_id(Node)) for c in children], last)
 
 

@@ -18,7 +18,8 @@ from ex3_studio.book.cast import Cast
 from ex3_studio.book.change import Change
 from ex3_studio.book.entities import other_names
 from ex3_studio.book.names import TITLES, parse
-from ex3_studio.book.records import Entity, EntityKind, Fact, digest
+from ex3_studio.book.records import Entity, EntityKind, Fact, Node, digest
+from ex3_studio.book.state import State
 from ex3_studio.extract.proper_names import is_plausible, proper_names
 from ex3_studio.prompts.builder import Prompt, Prompts
 from ex3_studio.run import Run
@@ -83,9 +84,13 @@ class Reader:
                 found.append(Sighting(name, kind))
         return sorted(found, key=lambda sighting: -len(parse(sighting.name).parts))
 
-    def fact_requests(self, cast: Cast) -> tuple[list[Entity], list[Request]]:
-        mentions = list(cast.mentions(self.text))
-        counts = Counter(mention.entity for mention in mentions)
+    def fact_requests(self, state: State, scene: Node) -> tuple[list[Entity], list[Request]]:
+        cast = state.cast
+        counts = Counter(mention.entity for mention in cast.mentions(self.text))
+        # After an edit, whoever still has a fact in the passage keeps it and gets no second.
+        for entity in list(counts):
+            if any(f.scene == scene.id and f.quote in self.text for f in cast.facts_about(entity)):
+                del counts[entity]
         # Those with nothing on file come first, so that everyone gets an entry.
         ranked = sorted(counts, key=lambda e: (bool(cast.facts_about(e)), -counts[e]))
         subjects = [e for e in ranked if counts[e] > 1 or not cast.facts_about(e)]

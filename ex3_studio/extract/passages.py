@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from ex3_models.encoder import Encoder
 from ex3_models.words import count_words, sentences
 from ex3_studio.book.records import Passage, digest
+from ex3_studio.extract.grouping import groups
 
 MAX_WORDS = 900
 
@@ -18,7 +20,7 @@ def _spans(text: str, most: int) -> list[tuple[int, int]]:
     """Where the paragraphs are. One that is too long for a passage counts by its sentences."""
     spans = []
     for line in re.finditer(r"\S(?:.*\S)?", text):
-        if count_words(line[0]) <= most:
+        if count_words(line[0]) <= most and len(line[0]) <= most * 10:
             spans.append(line.span())
             continue
         end = line.start()
@@ -33,35 +35,29 @@ def _passage(text: str, start: int, end: int) -> Passage:
     return Passage(start=start, end=end, digest=digest(text[start:end]))
 
 
-def cut(text: str, most: int, known: Sequence[Passage] = ()) -> list[Passage]:
+def cut(
+    text: str, most: int, encoder: Encoder | None = None, known: Sequence[Passage] = ()
+) -> list[Passage]:
     """Passages that cover the text. Those of `known` that are still there word for word stay."""
+
+    def grouped(spans: list[tuple[int, int]]) -> list[Passage]:
+        runs = groups([text[start:end] for start, end in spans], most, encoder)
+        return [_passage(text, spans[run[0]][0], spans[run[-1]][1]) for run in runs]
+
+    spans = _spans(text, most)
+    ends = {end for _, end in spans}
     passages: list[Passage] = []
     loose: list[tuple[int, int]] = []
     covered = 0
-    for start, end in _spans(text, most):
+    for start, end in spans:
         if start < covered:
             continue
         for old in known:
-            moved = _passage(text, start, start + old.end - old.start)
-            if moved.digest == old.digest and not text[moved.end : moved.end + 1].strip():
-                passages += [
-                    *_group(text, loose, most),
-                    moved.model_copy(update={"summary": old.summary}),
-                ]
-                loose, covered = [], moved.end
+            moved = start + old.end - old.start
+            if moved in ends and digest(text[start:moved]) == old.digest:
+                passages += [*grouped(loose), old.model_copy(update={"start": start, "end": moved})]
+                loose, covered = [], moved
                 break
         else:
             loose.append((start, end))
-    return passages + _group(text, loose, most)
-
-
-def _group(text: str, spans: list[tuple[int, int]], most: int) -> list[Passage]:
-    passages = []
-    first, words = 0, 0
-    for index, (start, end) in enumerate(spans):
-        words += count_words(text[start:end])
-        following = spans[index + 1 : index + 2]
-        if not following or words + count_words(text[slice(*following[0])]) > most:
-            passages.append(_passage(text, spans[first][0], end))
-            first, words = index + 1, 0
-    return passages
+    return passages + grouped(loose)

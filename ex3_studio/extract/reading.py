@@ -1,18 +1,24 @@
-"""Keeps the entity database level with the text, a passage at a time."""
+"""Reads a scene a passage at a time, and each passage once, for its facts and its summary."""
 
 from ex3_models.progress import Progress
+from ex3_models.words import count_words
 from ex3_studio.book.records import ROOT, Node, Passage, Reading, digest
 from ex3_studio.book.state import State
 from ex3_studio.extract import passages
 from ex3_studio.extract.entities import Reader, enrol, file_findings
+from ex3_studio.extract.summarising import summary_in, summary_request
 from ex3_studio.prompts.builder import Prompts
 from ex3_studio.run import Run, Work
 
 _QUESTION_TOKENS = 160
+_OWN_SUMMARY_WORDS = 40  # Of less than this, a model makes a longer summary by inventing.
 
 
 def _seed_text(state: State) -> str:
-    return state.settings.premise.strip() or state.outline.root.summary.strip()
+    root = state.outline.root
+    return state.settings.premise.strip() or (
+        "" if state.follows_text(root) else root.summary.strip()
+    )
 
 
 def needs_seeding(state: State) -> bool:
@@ -34,58 +40,65 @@ def seed_cast(run: Run) -> Work:
         change.put(Reading(id=ROOT, digest=digest(text)))
 
 
-def unread(state: State) -> list[Node]:
-    return [scene for scene in state.outline.scenes if state.is_unread(scene)]
+def needs_reading(state: State, scene: Node, summaries: bool) -> bool:
+    reading = state.readings.get(scene.id)
+    lacking = summaries and reading and not all(passage.summary for passage in reading.passages)
+    return state.is_unread(scene) or (bool(lacking) and state.is_written(scene))
 
 
-def read_unread(run: Run) -> Work:
-    for scene in unread(run.book.state):
-        if scene.id in run.book.state.outline:
-            yield from read_scene(run, scene)
-
-
-def read_scene(run: Run, scene: Node) -> Work:
-    """Take the facts from each passage of a scene that is new since it was last read."""
+def read_scene(run: Run, scene: Node, summaries: bool = False) -> Work:
+    """Read each passage that is new since the last time. Progress is in words of the scene."""
     state = run.book.state
     text, prompts = state.text(scene.id), Prompts(state, run.engine)
     reading = state.readings.get(scene.id)
     known = reading.passages if reading else ()
-    wanted = passages.cut(text, passages.size_for(prompts.window), known)
-    done = {passage.digest for passage in known}
-    for passage in wanted:
-        if passage.digest in done:
-            continue
-        yield Progress(f"Taking notes on “{state.outline.label(scene)}”")
+    label, words_done = f"Reading “{state.outline.label(scene)}”", 0
+    yield Progress(label)
+    wanted = passages.cut(text, passages.size_for(prompts.window), run.encoder, known)
+    done = {passage.digest for passage in known if passage.summary or not summaries}
+    for index, passage in enumerate(wanted):
         words = text[passage.start : passage.end]
-        context = prompts.passage(words)
-        if len(wanted) == 1 and scene.draft == digest(text):
-            # The model has just written this, so the engine has it already.
-            written = prompts.scene(scene).answered(text)
-            if prompts.tokens(written) + _QUESTION_TOKENS <= prompts.window:
-                context = written
-        done.add(passage.digest)
-        so_far = tuple(other for other in wanted if other.digest in done)
-        _read_passage(Reader(run, prompts, context, words), passage, scene, so_far)
+        if passage.digest not in done:
+            context = prompts.passage(words)
+            if len(wanted) == 1 and scene.draft == digest(text) and not summaries:
+                # The model has just written this, so the engine has it already.
+                written = prompts.scene(scene).answered(text)
+                if prompts.tokens(written) + _QUESTION_TOKENS <= prompts.window:
+                    context = written
+            done.add(passage.digest)
+            others = [p for p in wanted if p.digest in done and p is not passage]
+            reader = Reader(run, prompts, context, words)
+            wanted[index] = _read_passage(reader, passage, scene, others, summaries)
+        words_done += count_words(words)
+        yield Progress(label, words_done, state.words(scene), "words")
     with run.book.change("Take notes", run.maker) as change:
         facts = (fact for fact in change.before.facts.values() if fact.scene == scene.id)
-        current = {passage.digest for passage in wanted}
-        for fact in facts:
-            if fact.passage and fact.passage not in current and fact.quote not in text:
-                change.remove(fact)
+        change.remove(*(fact for fact in facts if fact.passage and fact.quote not in text))
         change.put(Reading(id=scene.id, digest=digest(text), passages=tuple(wanted)))
 
 
-def _read_passage(reader: Reader, passage: Passage, scene: Node, read: tuple[Passage, ...]) -> None:
+def _read_passage(
+    reader: Reader, passage: Passage, scene: Node, others: list[Passage], summarise: bool
+) -> Passage:
     run = reader.run
     sightings = reader.sightings()
     with run.book.change("Take notes", run.maker) as change:
         enrol(change, sightings)
-    cast = run.book.state.cast
-    subjects, requests = reader.fact_requests(cast)
-    replies = zip(subjects, run.ask(requests), strict=True)
+    state = run.book.state
+    subjects, requests = reader.fact_requests(state, scene)
+    long = count_words(reader.text) > _OWN_SUMMARY_WORDS
+    if summarise and long:
+        requests.append(summary_request(run, reader.prompts, reader.context, "passage"))
+    replies = run.ask(requests)
+    if summarise:
+        summary = summary_in(replies.pop() if long else "", reader.text)
+        passage = passage.model_copy(update={"summary": summary})
     findings = [
-        found for entity, reply in replies if (found := reader.finding(cast, entity, reply))
+        found
+        for entity, reply in zip(subjects, replies, strict=True)
+        if (found := reader.finding(state.cast, entity, reply))
     ]
     with run.book.change("Take notes", run.maker) as change:
         file_findings(change, scene.id, passage.digest, findings)
-        change.put(Reading(id=scene.id, digest="", passages=read))
+        change.put(Reading(id=scene.id, digest="", passages=(*others, passage)))
+    return passage

@@ -1,25 +1,34 @@
 """Sends a book out, in the format that a file's extension names."""
 
+from importlib import import_module
 from pathlib import Path
 
 from ex3_models.disk import replace_file
 from ex3_models.errors import UserError
+from ex3_studio.book.records import FILES
 from ex3_studio.book.state import State
-from ex3_studio.formats import markdown
-from ex3_studio.formats.manuscript import Manuscript
+from ex3_studio.formats import lorebook
+from ex3_studio.formats.manuscript import manuscript, story_bible
 
-_WRITERS = {".md": markdown.write}
+_WRITERS = {".docx": "docx", ".epub": "epub", ".md": "markdown", ".txt": "text"}
+_LOREBOOK = ".json"
 
 
-def exported(state: State, extension: str) -> bytes:
+def exported(state: State, extension: str, chapters: str = "", bible: bool = False) -> bytes:
+    """`chapters`: such as "1-3, 7". None given means the whole book."""
+    if extension.lower() == _LOREBOOK:
+        return lorebook.write(state)
     if extension.lower() not in _WRITERS:
-        raise UserError(f"The file's name must end in one of {', '.join(_WRITERS)}.")
-    return _WRITERS[extension.lower()](Manuscript.of(state))
+        raise UserError(f"The file's name must end in one of {', '.join([*_WRITERS, _LOREBOOK])}.")
+    chosen = state.outline.chapters_numbered(chapters) if chapters.strip() else None
+    writer = import_module(f"{__package__}.{_WRITERS[extension.lower()]}")
+    return bytes(writer.write(story_bible(state) if bible else manuscript(state, chosen)))
 
 
-def export(state: State, book: Path, file: Path) -> None:
-    if file.resolve().parent == (book / "scenes").resolve():
-        raise UserError("That folder holds the book's own scenes; export to another.")
+def export(state: State, book: Path, file: Path, chapters: str = "", bible: bool = False) -> None:
+    own = {(book / name).resolve() for name in FILES}
+    if file.resolve() in own or file.resolve().parent == (book / "scenes").resolve():
+        raise UserError("That would overwrite a file of the book itself; export to another folder.")
     if not file.parent.is_dir():
         raise UserError(f"There is no folder {file.parent}; make it, or export to another.")
-    replace_file(file, exported(state, file.suffix))
+    replace_file(file, exported(state, file.suffix, chapters, bible))

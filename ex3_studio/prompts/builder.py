@@ -18,7 +18,7 @@ _TURN_TOKENS = 8  # What a chat template puts round a message.
 _TOKENS_PER_WORD = 1.5
 _SIBLINGS_SHOWN = 8
 # Shares of the window.
-_STORY, _FACTS, _LAST_PROSE = 0.12, 0.08, 0.06
+_STORY, _FACTS, _LAST_PROSE, _SIBLINGS = 0.12, 0.08, 0.06, 0.3
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ class Plan:
     kind: Kind
     count: int
     ends_story: bool
+    direction: str = ""
+    """Where the author says that the story is going."""
 
 
 def summary_source(node: Node) -> Sources:
@@ -87,11 +89,16 @@ class Prompts:
     ) -> Prompt:
         """Asks for the summary of the child after `earlier`, the summaries of those before it."""
         outline, parent = self._outline, plan.parent
-        about = "\n".join((parent.summary or self._state.settings.premise, note))
-        context, sources = self._context(parent, about, with_prose=False)
+        begun = bool(self._state.words(parent))
+        about = "\n".join((parent.summary or self._state.settings.premise, note, plan.direction))
+        context, sources = self._context(parent, about, with_prose=False, through=begun)
         prompt = Prompt(self.brief().messages, "", self.brief().sources | sources)
         # In a long run of siblings the oldest drop out, several at a time to spare the cache.
         first = max(0, len(earlier) // _SIBLINGS_SHOWN - 1) * _SIBLINGS_SHOWN
+        # So do any that are still unsummarised, or more than the window has room for.
+        fitting = memory.last_that_fit(earlier[first:], self._share(_SIBLINGS), self._count)
+        blanks = [index + 1 for index, text in enumerate(earlier) if not text.strip()]
+        first = max(len(earlier) - fitting, *blanks[-1:], first)
         for index in range(first, len(earlier) + 1):
             last, asked = index == plan.count - 1, index == len(earlier)
             opens = index == 0 and outline.is_opening(parent)
@@ -107,6 +114,7 @@ class Prompts:
                 opening=opens,
                 ending=last and plan.ends_story,
                 note=note if asked else "",
+                direction=plan.direction if asked else "",
                 following=following if asked else "",
             )
             prompt = prompt.asking(question, self.phrase("child_opening", plan.kind, index + 1))

@@ -9,7 +9,7 @@ from ex3_models.errors import UserError
 from ex3_models.host import Host
 from ex3_studio.book.backups import Backups
 from ex3_studio.book.book import Book
-from ex3_studio.extract.reading import unread
+from ex3_studio.extract.outlining import lags
 from ex3_studio.studio.job import Job
 from ex3_studio.studio.tasks import Task, perform
 
@@ -30,6 +30,12 @@ class Desk:
         self._backups = Backups(backups, path)
         self._lock = RLock()
         self._seen = (self.book.version, time.monotonic())
+        self._level_at: int | None = None  # The version that was last checked for reading to do.
+
+    @property
+    def halted(self) -> bool:
+        """Reading that was stopped, or that failed, stays so until the author starts a job."""
+        return bool(self.job and self.background and (self.job.stop.is_set() or self.job.error))
 
     @property
     def busy(self) -> bool:
@@ -40,8 +46,11 @@ class Desk:
             if self.busy and not self.background:
                 raise UserError("The model is still at work on this book; wait, or press Stop.")
             self.stop()
-            self.background = task.action == "read"
-            self.job = Job(lambda stop: perform(task, self.book, self._host, stop))
+            self._level_at = None
+            self.background = background = task.action == "extract"
+            self.job = Job(
+                lambda stop: perform(task, self.book, self._host, stop, None, background)
+            )
             return self.job
 
     def stop(self) -> None:
@@ -61,11 +70,12 @@ class Desk:
         if self._seen[0] != self.book.version:
             self._seen = (self.book.version, time.monotonic())
         with self._lock:
-            # Reading that was stopped, or that failed, stays so until the author starts a job.
-            halted = self.job and self.background and (self.job.stop.is_set() or self.job.error)
-            due = not (self.busy or halted) and time.monotonic() - self._seen[1] >= quiet
-            if due and unread(self.book.state) and self._host.chosen:
-                self.start(Task("read"))
+            version, since = self._seen
+            due = not (self.busy or self.halted) and time.monotonic() - since >= quiet
+            if due and version != self._level_at and self._host.chosen:
+                if lags(self.book.state):
+                    self.start(Task("extract"))
+                self._level_at = version
 
     def close(self) -> None:
         self.stop()

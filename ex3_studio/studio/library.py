@@ -23,6 +23,8 @@ class Spine:
     about: str = ""
     words: int = 0
     chapters: int = 0
+    unread: int = 0
+    """Words that Extract has still to read."""
     problem: str = ""
 
 
@@ -65,6 +67,7 @@ class Library:
         except UserError as error:
             return Spine(name, changed, problem=str(error))
         root = state.outline.root
-        chapters = sum(node.kind == "chapter" for node in state.outline)
+        chapters = len(state.outline.chapters)
         about = state.settings.premise or root.summary
-        return Spine(name, changed, root.title, about, state.words(root), chapters)
+        unread = sum(state.words(s) for s in state.outline.scenes if state.is_unread(s))
+        return Spine(name, changed, root.title, about, state.words(root), chapters, unread)

@@ -1,16 +1,20 @@
 """All that a running studio holds. It is built once, and handed to the pages."""
 
+import math
 import time
+import uuid
 from threading import Event, Lock, Thread
 from typing import Self
 
 from ex3_models.errors import UserError
 from ex3_models.home import Home
 from ex3_models.host import Host
-from ex3_studio.studio.desk import Desk
+from ex3_studio.extract.arrival import Arrival
+from ex3_studio.studio.desk import QUIET_SECONDS, Desk
 from ex3_studio.studio.job import Job
 from ex3_studio.studio.library import Library
 
+_ARRIVALS_HELD = 3
 _TEND_SECONDS = 1.0
 _IDLE_SECONDS = 120.0  # Then a book that no tab shows is let go, for the command line's sake.
 
@@ -21,6 +25,8 @@ class Studio:
         self.library = Library(home.books)
         self.download: Job | None = None
         self._desks: dict[str, Desk] = {}
+        self._arrivals: dict[str, Arrival] = {}
+        self._queue: list[str] = []
         self._lock = Lock()
         self._closing = Event()
         self._tender = Thread(target=self._tend, daemon=True)
@@ -52,10 +58,44 @@ class Studio:
             self.download = Job(lambda _: self.host.choose(name.strip()))
             return self.download
 
+    def receive(self, arrival: Arrival) -> str:
+        """Hold a manuscript while the author looks it over. Gives its key."""
+        key = uuid.uuid4().hex
+        self._arrivals = dict([*self._arrivals.items(), (key, arrival)][-_ARRIVALS_HELD:])
+        return key
+
+    def arrival(self, key: str) -> Arrival:
+        if key not in self._arrivals:
+            raise UserError("That preview has lapsed; drop the file in again.")
+        return self._arrivals[key]
+
+    def queue(self, name: str, wanted: bool) -> None:
+        """Have a book extracted in its turn, whether or not a tab shows it."""
+        desk = self.desk(name)
+        if wanted:
+            self.host.engine()  # To say now, and not in an hour, that there is no model.
+        elif desk.background:
+            desk.stop()
+        self._queue = [other for other in self._queue if other != name] + [name] * wanted
+        if wanted and desk.halted:
+            desk.job = None
+
+    def reading_of(self, name: str) -> dict[str, object]:
+        desk = self._desks.get(name)
+        job = desk.job if desk and desk.background else None
+        told = job and (job.meter.summary if job.running else job.error)
+        return {"queued": name in self._queue, "reading": told or ""}
+
     def _tend(self) -> None:
         while not self._closing.wait(_TEND_SECONDS):
+            queue = self._queue
             for name, desk in list(self._desks.items()):
-                desk.tend()
+                waiting = name in queue[1:]
+                desk.tend(quiet=math.inf if waiting else 0 if name in queue else QUIET_SECONDS)
                 with self._lock:
-                    if not desk.busy and time.monotonic() - desk.used > _IDLE_SECONDS:
+                    if name in queue[:1] and not desk.busy:
+                        self._queue = [other for other in self._queue if other != name]
+                    elif (
+                        not (desk.busy or waiting) and time.monotonic() - desk.used > _IDLE_SECONDS
+                    ):
                         self._desks.pop(name).close()

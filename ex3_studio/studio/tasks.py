@@ -6,17 +6,21 @@ from threading import Event
 from typing import Literal
 
 from ex3_models import catalogue
+from ex3_models.errors import UserError
 from ex3_models.host import Host
 from ex3_models.progress import Progress
 from ex3_studio.book.book import Book
-from ex3_studio.book.records import ROOT
+from ex3_studio.book.records import ROOT, Node
+from ex3_studio.book.state import State
 from ex3_studio.expand import pacing, planning
+from ex3_studio.expand.continuing import continue_book
 from ex3_studio.expand.drafting import write_scene
 from ex3_studio.expand.shape import target_words
-from ex3_studio.extract.reading import needs_seeding, read_unread, seed_cast
+from ex3_studio.extract.outlining import extract
+from ex3_studio.extract.reading import needs_seeding, seed_cast
 from ex3_studio.run import Notice, Run, Stopped, Work
 
-Action = Literal["advance", "summarise", "plan", "write", "resume", "ideas", "read"]
+Action = Literal["advance", "summarise", "plan", "write", "resume", "ideas", "continue", "extract"]
 
 
 @dataclass(frozen=True)
@@ -26,11 +30,34 @@ class Task:
     note: str = ""
     """The author's direction."""
     pace: pacing.Pace = "autopilot"
+    count: int | None = None
+    """Of chapters to come."""
+    chapters: str = ""
+    """Those to extract, such as "1-3"; by default, all."""
     seed: int = field(default_factory=lambda: random.randrange(2**31))
 
 
-def perform(task: Task, book: Book, host: Host, stop: Event, model: str | None = None) -> Work:
-    pacing.require_something_to_go_on(book.state)
+def require_doable(task: Task, state: State) -> None:
+    """What can be refused without a model is refused before one is fetched or started."""
+    if task.action == "extract" and not state.words(state.outline.root):
+        raise UserError("The book has no text to read yet; import or write some first.")
+    pacing.require_something_to_go_on(state)
+    _chapters(task, state)
+
+
+def _chapters(task: Task, state: State) -> list[Node] | None:
+    return state.outline.chapters_numbered(task.chapters) if task.chapters else None
+
+
+def perform(
+    task: Task,
+    book: Book,
+    host: Host,
+    stop: Event,
+    model: str | None = None,
+    background: bool = False,
+) -> Work:
+    require_doable(task, book.state)
     engine = host.engine(model)
     yield Progress(f"Starting {engine.name}")
     engine.wait(stop)
@@ -39,7 +66,7 @@ def perform(task: Task, book: Book, host: Host, stop: Event, model: str | None =
     entry, language = catalogue.find(engine.name), book.state.settings.language
     if entry and language not in entry.languages:
         yield Notice(f"{entry.name} does not write Chinese; qwen3-4b is the smallest that does.")
-    run = Run(book, engine, task.seed, stop, background=task.action == "read")
+    run = Run(book, engine, task.seed, stop, background, host.encoder(language))
     if needs_seeding(book.state):
         yield from seed_cast(run)
     yield from _work(task, run)
@@ -62,5 +89,7 @@ def _work(task: Task, run: Run) -> Work:
             return pacing.with_words(work, 0, target_words(state, node))
         case "ideas":
             return planning.propose_ideas(run, node, task.note)
-        case "read":
-            return read_unread(run)
+        case "continue":
+            return continue_book(run, task.count, task.note)
+        case "extract":
+            return extract(run, _chapters(task, state))

@@ -1,6 +1,7 @@
 """The model that the user has chosen, kept running between jobs."""
 
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 
@@ -8,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from ex3_models import catalogue
 from ex3_models.disk import replace_file
+from ex3_models.encoder import ENCODERS, Encoder, SentenceEncoder
 from ex3_models.engine import Engine
 from ex3_models.errors import UserError
 from ex3_models.home import Home
@@ -28,6 +30,7 @@ class Host:
         self._start = start
         self._running: tuple[Path, Engine] | None = None
         self._lock = Lock()
+        self.encoders = {code: SentenceEncoder(home.models, code) for code in ENCODERS}
 
     @property
     def chosen(self) -> str | None:
@@ -41,13 +44,25 @@ class Host:
         return next(filter(self.shelf.find, names), None)
 
     def choose(self, name: str) -> Generator[Progress, None, Path]:
-        """Fetch a model if need be, and make it the one that writes."""
+        """Fetch a model if need be, and make it the one that writes, unless it is an encoder."""
+        for encoder in self.encoders.values():
+            if name == encoder.name:
+                yield from encoder.fetch()
+                return encoder.folder
+        entry = None if self.shelf.find(name) else catalogue.find(name)
         path = yield from self.shelf.get(name)
         # A path must still be found from another working folder.
         lasting = name.lower() if catalogue.find(name) else str(path)
         self._home.root.mkdir(parents=True, exist_ok=True)
         replace_file(self._home.settings, _Settings(model=lasting).model_dump_json().encode())
+        for language in entry.languages if entry else ():
+            with suppress(UserError):  # The model is ready without it, and it can be had later.
+                yield from self.encoders[language].fetch()
         return path
+
+    def encoder(self, language: str) -> Encoder | None:
+        """None until it has been downloaded."""
+        return self.encoders[language] if self.encoders[language].ready else None
 
     def engine(self, name: str | None = None) -> Engine:
         """The named or the chosen model, started if it is not running. Downloads nothing."""

@@ -53,8 +53,10 @@ def test_from_a_premise_to_an_export(page):
     expect(page.get_by_role("treeitem", selected=True)).to_contain_text(f"scene {MARKUP}")
     for name in ("Maren Voss", f"Zed {MARKUP}"):
         expect(page.get_by_label("Entities").get_by_role("button", name=name)).to_be_visible()
+    press(page, "Export")
+    page.get_by_label("Format").select_option(".md")
     with page.expect_download() as download:
-        press(page, "Export")
+        press(page, "Save the file")
     text = download.value.path().read_text(encoding="utf-8")
     assert "Then Zed \\<img src=x onerror=window.ran=1> ${window.ran=1} {{7\\*7}} came." in text
     assert len(text.split()) > 250

@@ -2,8 +2,8 @@ import pytest
 
 from ex3_studio.book import entities
 from ex3_studio.book.records import Entity, Fact
+from ex3_studio.extract.outlining import extract
 from ex3_studio.extract.proper_names import proper_names
-from ex3_studio.extract.reading import read_unread
 from ex3_studio.prompts.memory import cards
 from tests.support import add_scene, finish, type_in
 
@@ -17,7 +17,7 @@ def facts(book, name="Maren Voss"):
 @pytest.fixture
 def scene(run, book):
     scene = add_scene(book, TEXT)
-    finish(read_unread(run))
+    finish(extract(run))
     return scene
 
 
@@ -30,27 +30,27 @@ def test_one_person_gets_one_entry_with_a_quoted_fact(book):
 def test_a_fact_that_the_scene_does_not_bear_out_is_left_out(run, book, engine, scene):
     add_scene(book, "Then Maren slept. In the night Maren woke.")
     engine.answer = lambda request: " poisons the emperor." if request.opening[:1] == "-" else None
-    finish(read_unread(run))
+    finish(extract(run))
     assert len(facts(book)) == 1
 
 
 def test_facts_follow_an_edit_and_nothing_is_read_twice(run, book, engine, scene):
     type_in(book, scene, TEXT.replace("a brass key", "her lost dog"))
-    finish(read_unread(run))
+    finish(extract(run))
     assert [text for text, _ in facts(book)] == ["Maren Voss found her lost dog."]
     engine.requests.clear()
-    finish(read_unread(run))
+    finish(extract(run))
     assert not engine.requests
 
 
 def test_what_the_author_struck_out_stays_out(run, book, scene):
     entities.correct_fact(book, *book.state.facts, "")
     type_in(book, scene, f"It was cold. {TEXT}")
-    finish(read_unread(run))
+    finish(extract(run))
     assert facts(book) == []
     entities.delete_entity(book, book.state.cast.called("Maren").id)
     type_in(book, scene, TEXT)
-    finish(read_unread(run))
+    finish(extract(run))
     assert book.state.cast.entities == []
 
 

@@ -11,7 +11,6 @@ def test_text_stays_text_and_italics_stay_italics(book):
     type_in(book, "book", "A *<i>\ntitle #", "title")
     assert MarkdownIt().render(exported(book.state, ".md").decode()).splitlines() == [
         "<h1>A *&lt;i&gt; title #</h1>",
-        "<h2>Chapter 1</h2>",
         "<p>&lt;b&gt;Hi&lt;/b&gt; ![x](y.png) &amp;amp; <em>so</em></p>",
         "<p># one</p>",
         "<p>1. two</p>",

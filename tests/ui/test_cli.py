@@ -24,7 +24,7 @@ def texts(path):
 def test_the_same_seed_gives_the_same_book(tmp_path, small_model):
     for name in "ab":
         done = ex3("write", new(tmp_path / name), "--model", small_model, "--seed", 7)
-        assert "in 4 scenes" in done.stdout, done.stderr
+        assert "2 chapters and 4 scenes" in done.stdout, done.stderr
     book = shown(tmp_path / "a")
     assert book == shown(tmp_path / "b")
     assert all(texts(tmp_path / "a"))

@@ -17,7 +17,9 @@ from ex3_models.errors import UserError
 from ex3_models.home import Home
 from ex3_models.host import Host
 from ex3_studio.studio.studio import Studio
-from ex3_ui.api import book_routes, library_routes
+from ex3_ui.api.arrivals import arrival_routes
+from ex3_ui.api.book import book_routes
+from ex3_ui.api.library import library_routes
 from ex3_ui.guard import Guard, is_loopback
 from ex3_ui.messages import EXPECTED, explain
 
@@ -38,8 +40,8 @@ def application(studio: Studio) -> Iterator[FastAPI]:
         app = FastAPI(openapi_url=None)
         for kind in EXPECTED:
             app.add_exception_handler(kind, _refuse)
-        app.include_router(library_routes(studio))
-        app.include_router(book_routes(studio))
+        for routes in (library_routes, arrival_routes, book_routes):
+            app.include_router(routes(studio))
         app.mount("/ex3", StaticFiles(directory=Path(__file__).with_name("static")))
         mount_pages(app, studio)
         app.add_middleware(Guard)

@@ -1,11 +1,27 @@
 // Calls to the server. A refusal becomes an Error whose message is meant for the author.
-async function call(path, options) {
+async function answer(path, options) {
   const response = await fetch(`/api/${path}`, options).catch(() => {
     throw new Error("The studio is not answering; is it still running?");
   });
+  if (response.ok) return response;
   const body = await response.json().catch(() => null);
-  if (response.ok) return body;
   throw new Error(body?.error ?? `The studio could not do that (HTTP ${response.status}).`);
+}
+
+const call = async (path, options) => (await answer(path, options)).json();
+
+export function upload(path, file) {
+  const body = new FormData();
+  body.set("file", file);
+  return call(path, { method: "POST", body });
+}
+
+export async function download(path, query) {
+  const response = await answer(`${path}?${new URLSearchParams(query)}`);
+  const name = decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
 export const get = (path, query) => call(query ? `${path}?${new URLSearchParams(query)}` : path);

@@ -1,27 +1,51 @@
 // The books on this machine.
 import { useEffect, useState } from "preact/hooks";
-import { get } from "./api.js";
+import { get, post } from "./api.js";
 import { counted } from "./controls.jsx";
 import { ThemeSwitch } from "./theme.jsx";
 
-function Spine({ book }) {
+function Spine({ book, onQueue }) {
   return (
-    <a class="spine" href={`/desk?${new URLSearchParams({ book: book.name })}`}>
-      <h3>{book.title || book.name}</h3>
+    <div class="spine">
+      <h3>
+        <a href={`/desk?${new URLSearchParams({ book: book.name })}`}>{book.title || book.name}</a>
+      </h3>
       <p class={book.problem && "problem"}>{book.problem || book.about}</p>
       <span class="faint">
         {counted(book.words, "word")} · {counted(book.chapters, "chapter")} ·{" "}
         {new Date(book.changed * 1000).toLocaleDateString(undefined, { dateStyle: "medium" })}
       </span>
-    </a>
+      {book.reading && <span class="faint">{book.reading}</span>}
+      {book.unread > 0 && (
+        <label class="tick">
+          <input
+            type="checkbox"
+            checked={book.queued}
+            onChange={(event) => onQueue(event.target.checked)}
+          />
+          Queue it for the model to read
+        </label>
+      )}
+    </div>
   );
 }
 
 export function Library() {
   const [books, setBooks] = useState();
+  const [problem, setProblem] = useState("");
+  const load = () => get("library").then(setBooks, (error) => setProblem(error.message));
   useEffect(() => {
-    get("library").then(setBooks);
-  }, []);
+    if (books && !books.some((book) => book.queued || book.reading)) return;
+    const timer = setTimeout(load, books ? 3000 : 0);
+    return () => clearTimeout(timer);
+  }, [books]);
+  const queue = (name, wanted) =>
+    post("library/queue", { name, wanted })
+      .then(
+        () => setProblem(""),
+        (error) => setProblem(error.message),
+      )
+      .then(load);
   return (
     <div class="library">
       <header>
@@ -30,11 +54,16 @@ export function Library() {
         <ThemeSwitch />
       </header>
       {books?.length === 0 && (
-        <p class="empty">No books yet. Give a premise below, and start one.</p>
+        <p class="empty">No books yet. Start one from a premise below, or bring your manuscript.</p>
+      )}
+      {problem && (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
       )}
       <nav aria-label="Your books">
         {books?.map((book) => (
-          <Spine key={book.name} book={book} />
+          <Spine key={book.name} book={book} onQueue={(wanted) => queue(book.name, wanted)} />
         ))}
       </nav>
     </div>

@@ -3,10 +3,11 @@ import { render } from "preact";
 import { Desk } from "./desk/desk.jsx";
 import { Library } from "./library.jsx";
 import { Models } from "./models.jsx";
+import { Preview } from "./preview.jsx";
 import { applyTheme } from "./theme.jsx";
 import "./styles/main.css";
 
-const components = { desk: Desk, library: Library, models: Models };
+const components = { desk: Desk, library: Library, models: Models, preview: Preview };
 
 export function mount(name, element) {
   const Component = components[name];

@@ -46,6 +46,7 @@ class Scheduler:
         self._replies: list[Reply] = []
         self._held: list[list[int]] = [[] for _ in range(SEQUENCES)]
         self._cache_full = False
+        self._of_background: set[int] = set()
 
     @property
     def idle(self) -> bool:
@@ -128,8 +129,13 @@ class Scheduler:
         reply.tokens = self._held[source][:kept] + reply.tokens[matched:]
         reply.sequence = sequence
         self._held[sequence] = reply.tokens[: self._context.trim(sequence, kept)]
-        if not reply.request.background and all(r.sequence is not None for r in due):
-            self._forget_free()  # Attention runs over every occupied cell, whoever owns it.
+        background = reply.request.background
+        self._of_background = self._of_background - {sequence} | (
+            {sequence} if background else set()
+        )
+        if all(other.sequence is not None for other in due):
+            # Attention runs over every occupied cell, whoever owns it.
+            self._forget_free(self._of_background if background else None)
 
     def _make_room(self, due: list[Reply]) -> None:
         if any(self._held[sequence] for sequence in self._free()):
@@ -151,8 +157,8 @@ class Scheduler:
         taken = {reply.sequence for reply in self._replies}
         return [sequence for sequence in range(SEQUENCES) if sequence not in taken]
 
-    def _forget_free(self) -> None:
-        for sequence in self._free():
+    def _forget_free(self, among: set[int] | None = None) -> None:
+        for sequence in self._free() if among is None else among.intersection(self._free()):
             self._context.trim(sequence, 0)
             self._held[sequence] = []
 

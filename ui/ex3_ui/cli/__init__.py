@@ -17,6 +17,8 @@ app = typer.Typer(
 app.callback(invoke_without_command=True)(serve.by_default)
 for command in (serve.serve, books.new, writing.write, books.show, books.export, books.backups):
     app.command()(command)
+app.command("import")(books.bring)
+app.command()(writing.extract)
 app.add_typer(models.app, name="models")
 
 

@@ -9,11 +9,14 @@ from typer import Argument, Option
 from ex3_models.home import Home
 from ex3_studio.book.backups import Backups
 from ex3_studio.book.book import Book
+from ex3_studio.book.folder import Folder
 from ex3_studio.book.records import Language, PointOfView, Tense
+from ex3_studio.book.state import State
 from ex3_studio.expand.start import NewBook
 from ex3_studio.formats.report import report
 
 BookPath = Annotated[Path, Argument(metavar="BOOK", help="The book's folder.")]
+Chapters = Annotated[str, Option(help="Only these, such as 1-3,7.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -66,11 +69,40 @@ def show(book: BookPath, as_json: AsJson = False) -> None:
             print(f"  {fact.text}")
 
 
-def export(book: BookPath, file: Annotated[Path, Argument(metavar="FILE")]) -> None:
-    """Write a book to a file, in the format that its extension names."""
+def bring(
+    file: Annotated[Path, Argument(metavar="FILE", help="A file, a folder or a project.")],
+    book: BookPath,
+) -> None:
+    """Make a book from a manuscript, or add a lorebook to a book."""
+    from ex3_studio.extract.arrival import Arrival
+
+    arrival = Arrival.of(file)
+    if not arrival.document.blocks and Folder(book).holds_a_book():
+        with Book.open(book) as opened:
+            print(f"{arrival.join(opened):,} entries added")
+        return
+    arrival.create(book)
+    print(described(Book.read(book)))
+
+
+def described(state: State) -> str:
+    outline = state.outline
+    return (
+        f"{outline.label(outline.root)}: {state.words(outline.root):,} words "
+        f"in {len(outline.chapters):,} chapters and {len(outline.scenes):,} scenes"
+    )
+
+
+def export(
+    book: BookPath,
+    file: Annotated[Path, Argument(metavar="FILE", help=".docx, .epub, .md, .txt or .json")],
+    chapters: Chapters = "",
+    bible: Annotated[bool, Option("--bible", help="The outline and the entities instead.")] = False,
+) -> None:
+    """Write a book to a file, in the format that its extension names; .json is a lorebook."""
     from ex3_studio.formats.export import export
 
-    export(Book.read(book), book, file)
+    export(Book.read(book), book, file, chapters, bible)
     print(file)
 
 

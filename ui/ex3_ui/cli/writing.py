@@ -5,17 +5,18 @@ from pathlib import Path
 from threading import Event
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
+from ex3_models.errors import UserError
 from ex3_models.home import Home
 from ex3_models.host import Host
 from ex3_studio.book.backups import Backups
 from ex3_studio.book.book import Book
 from ex3_studio.book.state import State
-from ex3_studio.expand.pacing import require_something_to_go_on
-from ex3_studio.studio.tasks import Task, perform
+from ex3_studio.run import Notice, Work
+from ex3_studio.studio.tasks import Task, perform, require_doable
 from ex3_ui.cli.bars import follow
-from ex3_ui.cli.books import BookPath
+from ex3_ui.cli.books import BookPath, Chapters, described
 
 Model = Annotated[
     str | None,
@@ -29,23 +30,46 @@ def write(
     seed: Annotated[int | None, Option(help="The same seed gives the same book.")] = None,
 ) -> None:
     """Write and accept all that is unwritten. Run it again to resume."""
-    state = _run(Task("advance") if seed is None else Task("advance", seed=seed), book, model)
-    root = state.outline.root
-    scenes = len(state.outline.scenes)
-    print(f"{state.outline.label(root)}: {state.words(root):,} words in {scenes} scenes")
+    task = Task("advance") if seed is None else Task("advance", seed=seed)
+    with closing(Host(Home.find())) as host:
+        print(described(_run(task, book, host, model)))
 
 
-def _run(task: Task, path: Path, model: str | None) -> State:
-    home = Home.find()
-    backups = Backups(home.backups, path)
-    with Book.open(path) as book, closing(Host(home)) as host:
-        require_something_to_go_on(book.state)  # Before a download, not after it.
+def extract(
+    books: Annotated[list[Path], Argument(metavar="BOOK...", help="Read one after another.")],
+    model: Model = None,
+    chapters: Chapters = "",
+) -> None:
+    """Fill in the outline and the cast from the text. Run it again to resume."""
+    task = Task("extract", chapters=chapters)
+    for book in books:  # A mistake in the last is not left to be found in the morning.
+        require_doable(task, Book.read(book))
+    with closing(Host(Home.find())) as host:
+        for book in books:
+            state = _run(task, book, host, model)
+            read = sum(not state.is_unread(scene) for scene in state.outline.scenes)
+            print(f"{described(state)}; {read:,} read, {len(state.cast.entities):,} entities")
+
+
+def _run(task: Task, path: Path, host: Host, model: str | None) -> State:
+    backups = Backups(Home.find().backups, path)
+    with Book.open(path) as book:
+        require_doable(task, book.state)
         if model:
             follow(host.shelf.get(model))
-        host.engine(model)  # It loads while the backup is taken.
+        host.engine(model)  # It loads while the rest is done.
         backups.take_if_due(book)
+        if task.action == "extract":
+            follow(_with_encoder(host, book.state.settings.language))
         try:
             follow(perform(task, book, host, Event(), model))
         finally:
             backups.take_if_due(book, interval=0)
         return book.state
+
+
+def _with_encoder(host: Host, language: str) -> Work:
+    try:
+        yield from host.encoders[language].fetch()
+    except UserError:
+        yield Notice("The encoder could not be downloaded, so passages are cut by shared words.")

@@ -5,7 +5,9 @@ import warnings
 import gradio as gr
 from fastapi import FastAPI
 
+from ex3_studio.formats.source import MAX_FILE_BYTES
 from ex3_studio.studio.studio import Studio
+from ex3_ui.pages.bringing import import_form
 from ex3_ui.pages.component import component
 from ex3_ui.pages.new_book import new_book_form
 
@@ -42,14 +44,14 @@ def _theme() -> gr.Theme:
 
 
 def mount_pages(app: FastAPI, studio: Studio) -> None:
-    with gr.Blocks(title="Ex3 Studio", analytics_enabled=False) as pages:
-        with gr.Column(elem_id="home"):
-            component("library")
-            with gr.Tabs():
-                with gr.Tab("New book"):
-                    new_book_form(studio)
-                with gr.Tab("Models"):
-                    component("models")
+    with gr.Blocks(title="Ex3 Studio", analytics_enabled=False) as pages, gr.Column(elem_id="home"):
+        component("library")
+        with gr.Tab("New book"):
+            new_book_form(studio)
+        with gr.Tab("Bring a manuscript"):
+            import_form(studio)
+        with gr.Tab("Models"):
+            component("models")
     with pages.route("Desk", "/desk"):
         component("desk")
     warnings.filterwarnings("ignore", "SSR mode is not supported")  # Said even when it is off.
@@ -64,5 +66,5 @@ def mount_pages(app: FastAPI, studio: Studio) -> None:
         ssr_mode=False,
         mcp_server=False,
         enable_monitoring=False,
-        max_file_size=1,
+        max_file_size=MAX_FILE_BYTES,
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ex3_models.catalogue import CATALOGUE, find, recommend
+from ex3_models.encoder import ENCODERS
 from ex3_models.host import Host
 from ex3_models.machine import GB, Machine
 
@@ -42,6 +43,20 @@ def offers(host: Host) -> list[Offer]:
         for entry in CATALOGUE
     ]
     files = [*host.shelf.own_files(), *([Path(chosen)] if chosen and not find(chosen) else [])]
+    listed += [
+        Offer(
+            name,
+            name,
+            "Writes nothing: it finds related passages. It comes with a model of the catalogue.",
+            ready=False,
+            chosen=False,
+            download=f"{megabytes / 1000:.1f} GB",
+            languages=(_LANGUAGES[code],),
+            licence="Apache-2.0",
+        )
+        for code, (name, megabytes) in ENCODERS.items()
+        if not host.encoder(code)
+    ]
     return listed + [
         Offer(
             str(file),

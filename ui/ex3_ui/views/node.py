@@ -3,6 +3,7 @@
 from typing import Any
 
 from ex3_studio.book.editing import typed_fields
+from ex3_studio.book.parts import offered_parts
 from ex3_studio.book.proposals import would_replace
 from ex3_studio.book.records import Node
 from ex3_studio.book.state import State
@@ -30,6 +31,10 @@ def node_view(state: State, node: Node) -> dict[str, Any]:
             for proposal in state.proposals_for(node)
         ],
         "actions": [{"action": action, "label": label} for action, label in _actions(state, node)],
+        "parts": [
+            {"label": f"{outline.label(run[0])} – {outline.label(run[-1])}", "summary": summary}
+            for summary, run in (offered_parts(state) if node.kind == "book" else ())
+        ],
         "cast": cast_at(state, node),
     }
 
@@ -53,6 +58,8 @@ def _actions(state: State, node: Node) -> list[tuple[Action, str]]:
         summary = ("summarise", "Propose the story" if node.kind == "book" else "Propose a summary")
     first = not node.summary.strip() and node.kind != "scene" and not state.words(node)
     actions.insert(0 if first else len(actions), summary)
+    if node.kind == "book" and state.words(node):
+        actions.insert(0, ("continue", "Continue this book"))
     if state.words(state.outline.root):
         actions.append(("ideas", "What could happen next?"))
     return actions

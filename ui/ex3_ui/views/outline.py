@@ -32,7 +32,12 @@ def outline_view(state: State) -> dict[str, Any]:
         for node in outline
     ]
     step = next((step for step in steps(state, outline.root) if step.action != "read"), None)
-    return {"rows": rows, "language": state.settings.language, "next": step and _next(state, step)}
+    return {
+        "rows": rows,
+        "unread": sum(state.words(s) for s in outline.scenes if state.is_unread(s)),
+        "language": state.settings.language,
+        "next": step and _next(state, step),
+    }
 
 
 def _untitled(kind: str, number: int) -> str:

@@ -1,10 +1,26 @@
 // The entity pane: who is in the selected node as of that node, or everyone.
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import { upload } from "../api.js";
 import { Button } from "../controls.jsx";
-import { dialog, useQuery, view } from "./store.js";
+import { inBook } from "./address.js";
+import { open, tell, useQuery, view } from "./store.js";
 
-export function openEntity(id) {
-  dialog.value = { name: "entity", id };
+const openEntity = (id) => open("entity", { id });
+
+function Lorebook() {
+  const picker = useRef();
+  const send = () =>
+    upload(inBook("lorebook"), picker.current.files[0])
+      .then((count) => tell(`The lorebook's entries (${count}) are in the cast.`))
+      .catch((error) => tell(error.message));
+  return (
+    <>
+      <Button look="quiet" onClick={() => picker.current.click()}>
+        + lorebook
+      </Button>
+      <input type="file" ref={picker} accept=".json,.lorebook" onChange={send} hidden />
+    </>
+  );
 }
 
 function Card({ entity }) {
@@ -66,6 +82,7 @@ export function CastPane() {
         <Button look="quiet" onClick={() => openEntity(null)}>
           + person, place or thing
         </Button>
+        <Lorebook />
       </footer>
     </aside>
   );

@@ -4,6 +4,7 @@ import { Button, Dialog } from "../controls.jsx";
 import { Models } from "../models.jsx";
 import { CastPane } from "./cast.jsx";
 import { EntityDialog } from "./entity.jsx";
+import { ExportDialog } from "./export.jsx";
 import { JobBar } from "./job-bar.jsx";
 import { Page } from "./page.jsx";
 import { dialog, loadModel, openBook, outline, problem, toast } from "./store.js";
@@ -18,7 +19,7 @@ function ModelsDialog({ onClose }) {
   );
 }
 
-const dialogs = { models: ModelsDialog, entity: EntityDialog };
+const dialogs = { models: ModelsDialog, entity: EntityDialog, export: ExportDialog };
 
 function OpenDialog() {
   const Open = dialogs[dialog.value?.name];

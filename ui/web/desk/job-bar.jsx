@@ -1,6 +1,6 @@
 // The foot of the desk: the next step, or the one under way.
 import { useState } from "preact/hooks";
-import { Button, JobProgress, Select } from "../controls.jsx";
+import { Button, counted, JobProgress, Select } from "../controls.jsx";
 import { job, outline, select, selected, start, stop } from "./store.js";
 
 const PACES = {
@@ -49,6 +49,15 @@ export function JobBar() {
   return (
     <footer class="job">
       {(!running || background) && <Next />}
+      {!running && outline.value.unread > 0 && (
+        <Button
+          look="quiet"
+          title="Fill in the outline and the cast"
+          onClick={() => start({ action: "extract" })}
+        >
+          Read {counted(outline.value.unread, "new word")}
+        </Button>
+      )}
       {running && <JobProgress job={job.value} onStop={stop} />}
       {(error || notices.length > 0) && (
         <span class={error ? "problem" : "faint"} role="alert">

@@ -59,7 +59,11 @@ function Approval({ node }) {
 function Actions({ node }) {
   const busy = job.value?.running && !job.value.background;
   const form = useRef();
-  const ask = (action) => start({ action, node: node.id, note: form.current.note.value });
+  const ask = (action) => {
+    const { note, count } = form.current.elements;
+    start({ action, node: node.id, note: note.value, count: count?.value || null });
+  };
+  const continues = node.actions[0].action === "continue";
   const due = node.approved && !node.proposals.length && !node.written && !node.children.length;
   return (
     <form class="actions" ref={form} onSubmit={withFields(() => ask(node.actions[0].action))}>
@@ -73,10 +77,23 @@ function Actions({ node }) {
           {label}
         </Button>
       ))}
+      {continues && (
+        <input
+          name="count"
+          type="number"
+          min="1"
+          aria-label="Chapters to come"
+          placeholder="Chapters to come"
+        />
+      )}
       <input
         name="note"
         aria-label="Direction"
-        placeholder="A note of direction for the model, if you have one"
+        placeholder={
+          continues
+            ? "Where is the story going?"
+            : "A note of direction for the model, if you have one"
+        }
       />
     </form>
   );
@@ -106,6 +123,20 @@ function Children({ node }) {
         </button>
       ))}
     </section>
+  );
+}
+
+function OfferedParts({ parts }) {
+  return (
+    <details class="options">
+      <summary>The chapters fall into {parts.length} groups, which could be parts</summary>
+      {parts.map(({ label, summary }) => (
+        <p key={label}>
+          <strong>{label}.</strong> {summary}
+        </p>
+      ))}
+      <Button onClick={() => change("make_parts")}>Make these the parts</Button>
+    </details>
   );
 }
 
@@ -182,6 +213,7 @@ export function Page() {
         )}
         <Proposals node={node} kinds={["draft"]} />
         <Live node={node} />
+        {node.parts.length > 0 && <OfferedParts parts={node.parts} />}
         <Children node={node} />
         {isBook && !node.children.length && !node.fields.premise && (
           <p class="empty">

@@ -18,6 +18,10 @@ export const toast = signal();
 // The job that this tab started, for as long as the page should go where that job goes.
 let following;
 
+export function open(name, details) {
+  dialog.value = { name, ...details };
+}
+
 export function tell(text, action) {
   toast.value = { text, action };
 }
@@ -91,11 +95,11 @@ export async function change(operation, parameters) {
 
 export async function start(task) {
   if (!model.value) {
-    dialog.value = { name: "models" };
+    open("models");
     return;
   }
   const id = await request("start", task);
-  following = id && { id, review: task.action === "advance" };
+  following = id && { id, review: ["advance", "continue"].includes(task.action) };
   followJob();
 }
 

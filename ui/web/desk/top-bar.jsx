@@ -2,9 +2,8 @@
 import { useEffect } from "preact/hooks";
 import { Button, counted } from "../controls.jsx";
 import { ThemeSwitch } from "../theme.jsx";
-import { inBook } from "./address.js";
-import { flush, saving } from "./autosave.js";
-import { dialog, model, outline } from "./store.js";
+import { saving } from "./autosave.js";
+import { model, open, outline } from "./store.js";
 
 function Saved() {
   const { busy, error } = saving.value;
@@ -15,20 +14,11 @@ function Saved() {
   );
 }
 
-async function exportBook() {
-  await flush();
-  const href = `/api/${inBook("export")}?extension=.md`;
-  Object.assign(document.createElement("a"), { href, download: "" }).click();
-}
-
 export function TopBar() {
   const book = outline.value?.rows[0];
   useEffect(() => {
     if (book) document.title = `${book.label} · Ex3 Studio`;
   }, [book?.label]);
-  const chooseModel = () => {
-    dialog.value = { name: "models" };
-  };
   return (
     <header class="top">
       <a href="/">‹ Library</a>
@@ -38,10 +28,10 @@ export function TopBar() {
           <span class="faint">{counted(book.words, "word")}</span>
           <Saved />
           <span class="grow" />
-          <Button look="quiet" onClick={chooseModel} title="The model that writes">
+          <Button look="quiet" onClick={() => open("models")} title="The model that writes">
             {model.value ?? "Choose a model"}
           </Button>
-          <Button look="quiet" onClick={exportBook}>
+          <Button look="quiet" onClick={() => open("export")}>
             Export
           </Button>
           <ThemeSwitch />

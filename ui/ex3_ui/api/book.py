@@ -1,25 +1,25 @@
-"""The JSON routes that the pages' scripts call. Each hands over to one function of the studio."""
+"""Routes for one open book."""
 
-import asyncio
-import json
-from collections.abc import AsyncIterator, Callable
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import quote
 
-from fastapi import APIRouter, Body, Depends, Response
-from fastapi.responses import JSONResponse, StreamingResponse
+from fastapi import APIRouter, Depends, Response, UploadFile
+from fastapi.responses import JSONResponse
 from pydantic import ConfigDict, validate_call
 
 from ex3_models.errors import UserError
-from ex3_studio.book import editing, entities, proposals
+from ex3_studio.book import editing, entities, parts, proposals
+from ex3_studio.extract.arrival import Arrival
 from ex3_studio.formats.export import exported
 from ex3_studio.studio.desk import Desk
 from ex3_studio.studio.library import file_name
 from ex3_studio.studio.studio import Studio
 from ex3_studio.studio.tasks import Task
 from ex3_ui.views.cast import entity_view, whole_cast
-from ex3_ui.views.jobs import desk_view, job_view
-from ex3_ui.views.models import offers
 from ex3_ui.views.node import node_view
 from ex3_ui.views.outline import outline_view
 
@@ -30,6 +30,7 @@ _CHANGES: tuple[Callable[..., object], ...] = (
     editing.approve,
     editing.delete,
     editing.restore,
+    parts.make_parts,
     proposals.accept,
     proposals.reject,
     entities.save_entity,
@@ -37,47 +38,6 @@ _CHANGES: tuple[Callable[..., object], ...] = (
     entities.merge_entities,
     entities.correct_fact,
 )
-_EVENT_SECONDS = 0.04
-
-
-def library_routes(studio: Studio) -> APIRouter:
-    routes = APIRouter(prefix="/api")
-
-    @routes.get("/library")
-    def library() -> object:
-        return studio.library.spines()
-
-    @routes.get("/models")
-    def models() -> object:
-        return offers(studio.host)
-
-    @routes.post("/models/choose")
-    def choose(name: Annotated[str, Body(embed=True)]) -> str:
-        return studio.choose_model(name).id
-
-    @routes.post("/models/stop")
-    def stop() -> None:
-        if studio.download:
-            studio.download.stop.set()
-
-    @routes.get("/events")
-    def events(book: str | None = None) -> StreamingResponse:
-        """Says how things stand at each change, so a tab that was away has missed nothing."""
-        if book:
-            studio.desk(book)  # Opening it may take a moment, or fail: not in the event loop.
-
-        async def changes() -> AsyncIterator[str]:
-            last = None
-            while True:
-                now = {"download": job_view(studio.download)}
-                now |= desk_view(studio.desk(book)) if book else {}
-                if now != last:
-                    yield f"data: {json.dumps(last := now)}\n\n"
-                await asyncio.sleep(_EVENT_SECONDS)
-
-        return StreamingResponse(changes(), media_type="text/event-stream")
-
-    return routes
 
 
 def book_routes(studio: Studio) -> APIRouter:
@@ -110,6 +70,14 @@ def book_routes(studio: Studio) -> APIRouter:
             raise UserError("The page is older than the studio; reload it.")
         return {"result": changes[operation](desk.book, **arguments), "version": desk.book.version}
 
+    @routes.post("/lorebook")
+    def lorebook(desk: At, file: UploadFile) -> int:
+        with tempfile.TemporaryDirectory() as scratch:
+            path = Path(scratch, file_name(file.filename or ""))
+            with path.open("wb") as copy:
+                shutil.copyfileobj(file.file, copy)
+            return Arrival.of(path).join(desk.book)
+
     @routes.post("/start")
     def start(desk: At, task: Task) -> str:
         return desk.start(task).id
@@ -119,9 +87,10 @@ def book_routes(studio: Studio) -> APIRouter:
         desk.stop()
 
     @routes.get("/export")
-    def export(desk: At, extension: str) -> Response:
+    def export(desk: At, extension: str, chapters: str = "", bible: bool = False) -> Response:
         state = desk.book.state
-        data, name = exported(state, extension), file_name(state.outline.root.title) + extension
+        data = exported(state, extension, chapters, bible)
+        name = file_name(state.outline.root.title + (" bible" if bible else "")) + extension
         disposition = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
         return Response(data, media_type="application/octet-stream", headers=disposition)
 

@@ -1,0 +1,111 @@
+"""Ex3's recursive summarising (3.1): from passages to scenes, chapters, parts and the book."""
+
+from collections.abc import Sequence
+
+from ex3_models import grammar as gbnf
+from ex3_models.engine import Request
+from ex3_models.words import sentences, whole_sentences
+from ex3_studio.book.records import Abstract, Group, Node, digest
+from ex3_studio.book.state import State
+from ex3_studio.expand.summaries import finished, sentence_size, tidy
+from ex3_studio.extract import passages
+from ex3_studio.extract.grouping import groups
+from ex3_studio.prompts.builder import Prompt, Prompts
+from ex3_studio.run import Run
+
+_SENTENCES = {"passage": 2, "book": 4}
+_SENTENCE_TOKENS = 60
+_LONGEST_STAND_IN = 300
+
+
+def summary_request(run: Run, prompts: Prompts, context: Prompt, kind: str) -> Request:
+    count = _SENTENCES.get(kind, 3)
+    question = prompts.text("summary", kind=kind, sentences=count)
+    prompt = prompts.about(context, question, prompts.phrase("summary_opening", kind))
+    sentence = f"({gbnf.literal(prompts.phrase('space'))} {gbnf.sentence(sentence_size(prompts))})"
+    form = gbnf.grammar(f"{sentence}{{1,{count}}}")
+    limit = count * _SENTENCE_TOKENS
+    return Request(prompt.messages, limit, prompt.opening, grammar=form, background=run.background)
+
+
+def summary_in(reply: str, text: str) -> str:
+    """What is whole of a reply. Where nothing is, the text's own opening stands in."""
+    opening = " ".join(sentences(text[: _LONGEST_STAND_IN * 2])[:3])[:_LONGEST_STAND_IN]
+    return tidy(whole_sentences(reply) or finished(reply) or opening)
+
+
+def _inputs(state: State, node: Node) -> list[tuple[str, str]]:
+    """What a node's summary is made from, each with the node that it is about."""
+    if node.is_leaf:
+        reading = state.readings.get(node.id)
+        found = reading.passages if reading and state.is_written(node) else ()
+        return [(node.id, passage.summary) for passage in found if passage.summary]
+    children = (child for child in state.outline.children(node) if child.kind != "matter")
+    return [(c.id, c.summary) for c in children if c.summary.strip() and state.words(c)]
+
+
+def needs_summarising(state: State, node: Node) -> bool:
+    if node.kind == "matter" or not state.follows_text(node):
+        return False
+    texts, abstract = [text for _, text in _inputs(state, node)], state.abstracts.get(node.id)
+    return bool(texts) and not (abstract and abstract.digest == digest(*texts))
+
+
+def abstract_of(run: Run, node: Node) -> Abstract:
+    """Group, summarise each group, and repeat until one summary is left."""
+    state = run.book.state
+    prompts, inputs = Prompts(state, run.engine), _inputs(state, node)
+    old = state.abstracts.get(node.id)
+    known = {group.digest: group.summary for group in old.groups} if old else {}
+    most = passages.size_for(prompts.window) // 2
+
+    def summary_of(texts: Sequence[str], kind: str) -> str:
+        joined = "\n".join(text[: most * 3] for text in texts)
+        if len(texts) == 1:
+            return texts[0]
+        reply = run.ask([summary_request(run, prompts, prompts.passage(joined), kind)])[0]
+        return summary_in(reply, joined)
+
+    level = [Group(first=key, last=key, digest="", summary=text) for key, text in inputs]
+    made: list[Group] = []
+    while len(runs := groups([group.summary for group in level], most, run.encoder)) > 1:
+        if len(runs) == len(level):  # Each is too long to share a group; pair them all the same.
+            runs = [range(at, min(at + 2, len(level))) for at in range(0, len(level), 2)]
+        above = []
+        for members in ([level[index] for index in run_] for run_ in runs):
+            texts = [member.summary for member in members]
+            key = digest(*texts)
+            summary = known.get(key) or summary_of(texts, "part")
+            above.append(
+                Group(first=members[0].first, last=members[-1].last, digest=key, summary=summary)
+            )
+        level = above
+        made += above
+    text = summary_of([group.summary for group in level], node.kind)
+    source = digest(*(text for _, text in inputs))
+    return Abstract(
+        id=node.id, digest=source, text=text, groups=tuple(made), top=len(level) if made else 0
+    )
+
+
+def summarise(run: Run, node: Node) -> None:
+    """Bring a node's summary level with its text, unless the author has written their own."""
+    abstract = abstract_of(run, node)
+    with run.book.change("Summarise", run.maker) as change:
+        now = change.before.outline.get(node.id)
+        if now and change.before.follows_text(now):
+            change.put(abstract, now.but(summary=abstract.text))
+
+
+def name_genre(run: Run) -> None:
+    state = run.book.state
+    prompts = Prompts(state, run.engine)
+    genres = prompts.phrase("genres").split(",")
+    context = prompts.passage(state.outline.root.summary[: passages.size_for(prompts.window)])
+    prompt = prompts.about(context, prompts.text("genre"), prompts.phrase("genre_opening"))
+    form = gbnf.grammar(gbnf.literal(prompts.phrase("space")), gbnf.one_of(genres))
+    request = Request(prompt.messages, 16, prompt.opening, grammar=form, background=run.background)
+    genre = run.ask([request])[0].strip()
+    with run.book.change("Name the genre", run.maker) as change:
+        if genre in genres and not change.before.settings.genre:
+            change.put(change.before.settings.but(genre=genre))
