@@ -21,7 +21,8 @@ _FEMALE = """mrs ms miss madam madame mademoiselle dame lady queen princess duch
     granny mama 夫人 太太 小姐 姑娘"""
 _NEUTRAL = """dr doctor captain capt colonel col major general admiral commander lieutenant lt
     sergeant sgt corporal professor prof reverend rev inspector detective officer agent judge
-    mayor senator president governor chief bishop nurse cousin ambassador
+    mayor senator president governor chief bishop nurse cousin ambassador minister consul
+    secretary constable sheriff marshal abbot vicar pastor saint
     将军 將軍 老师 老師 医生 醫生 师父 師父 船长 船長"""
 TITLES: dict[str, Gender | None] = {
     **dict.fromkeys(_MALE.split(), "male"),
@@ -135,6 +136,9 @@ def refers_to(one: Name, other: Name) -> bool:
         same_family = short.parts[-1].lower() == full.parts[-1].lower()
         return same_family and _same_given_name(short.parts[0], full.parts[0])
     word = short.parts[0]
+    wife = {short.title, full.title} in ({"", "mrs"}, {"", "miss"}) and len(full.parts) == 1
+    if wife and given_names().get(word) != "female":
+        return False  # "Hall" by itself is Mr. Hall.
     if word.lower() in (part.lower() for part in full.parts):
         return True
     # After Mr. or Mrs. comes a surname, and a surname has no nicknames.

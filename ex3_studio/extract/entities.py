@@ -17,15 +17,16 @@ from ex3_models.words import has_han, sentences
 from ex3_studio.book.cast import Cast
 from ex3_studio.book.change import Change
 from ex3_studio.book.entities import other_names
-from ex3_studio.book.names import TITLES, parse
+from ex3_studio.book.names import parse
 from ex3_studio.book.records import Entity, EntityKind, Fact, Node, digest
 from ex3_studio.book.state import State
-from ex3_studio.extract.proper_names import is_plausible, proper_names
+from ex3_studio.extract.proper_names import Census, capitals_for, is_plausible, proper_names
 from ex3_studio.prompts.builder import Prompt, Prompts
 from ex3_studio.run import Run
 from ex3_studio.text import FUNCTION_WORDS, terms
 
 _NEW_NAMES = 8
+_FEW_MENTIONS = 150  # About 3,000 words of a novel.
 _FACTS_PER_PASSAGE = 6
 _SUPPORT = 0.5  # The share of a fact's terms that the passage must have.
 _QUOTED_FACT_CHARACTERS = 240
@@ -54,6 +55,8 @@ class Reader:
     prompts: Prompts
     context: Prompt
     text: str
+    census: Census
+    """Of the whole book, which knows more of a name than one passage does."""
 
     def request(self, template: str, opening: str, grammar: str, limit: int) -> Request:
         prompt = self.prompts.about(self.context, self.prompts.text(template), opening)
@@ -64,7 +67,9 @@ class Reader:
     def sightings(self, thorough: bool = False) -> list[Sighting]:
         """The passage's new names, fullest first. `thorough` keeps those seen only once."""
         cast = self.run.book.state.cast
-        counts = proper_names(self.text)
+        census, counts = self.census, Counter[str]()
+        for name, count in proper_names(self.text).items():
+            counts[name if thorough else census.bare(name)] += count
         if thorough or has_han(self.text):
             counts |= Counter({name: self.text.count(name) for name in self._listed_names()})
         new = [
@@ -76,13 +81,20 @@ class Reader:
         known = [
             n for n in new if (len(parse(n).parts) < 2 or parse(n).title) and cast.bearer_of(n)
         ]
-        asked = [name for name in new if name not in known][: None if thorough else _NEW_NAMES]
+        unknown = [name for name in new if name not in known]
+        asked = unknown if thorough else list(filter(self._recurs, unknown))[:_NEW_NAMES]
         found = [Sighting(name, "character") for name in known]
-        for name, kind in zip(asked, self._kinds(asked), strict=True):
-            passing = counts[name] == 1 and (kind != "character" or name.lower() in TITLES)
-            if kind and (thorough or not passing):
+        for name, said in zip(asked, self._kinds(asked), strict=True):
+            kind = said if thorough or has_han(name) else census.settled_kind(name, said)
+            if kind and (thorough or kind == "character" or census.names[name] != 1):
                 found.append(Sighting(name, kind))
         return sorted(found, key=lambda sighting: -len(parse(sighting.name).parts))
+
+    def _recurs(self, name: str) -> bool:
+        """In a long book, a name that is met only once is not worth an entry."""
+        names = self.census.names
+        met = names[name] + sum(names[part] for part in parse(name).short_forms if part != name)
+        return met != 1 or names.total() < _FEW_MENTIONS
 
     def fact_requests(self, state: State, scene: Node) -> tuple[list[Entity], list[Request]]:
         cast = state.cast
@@ -96,7 +108,9 @@ class Reader:
         subjects = [e for e in ranked if counts[e] > 1 or not cast.facts_about(e)]
         subjects = subjects[:_FACTS_PER_PASSAGE]
         space = gbnf.literal(self.prompts.phrase("space"))
-        form = gbnf.grammar(space, gbnf.sentence(40 if has_han(self.text) else 90))
+        form = gbnf.grammar(
+            space, gbnf.sentence(40 if has_han(self.text) else 90), capitals=capitals_for(self.text)
+        )
         return subjects, [
             self.request("facts", self.prompts.phrase("fact_opening", entity.name), form, 60)
             for entity in subjects
@@ -108,6 +122,7 @@ class Reader:
         A note that the passage does not bear out is dropped. So that everyone has an entry,
         the passage's own words stand in for an entity's first.
         """
+        reply = re.sub(r"\s+- .*", ".", reply)  # It may run on into the next note.
         lines = sentences(self.text)
         naming = [line for line in lines if entity in cast.named_in(line)]
         claim = terms(reply) - terms(" ".join(entity.names))

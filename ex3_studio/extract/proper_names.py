@@ -1,46 +1,132 @@
-"""Finds names in text that has capitals, by where the capitals fall."""
+"""Finds names in text that has capitals, by where the capitals fall and what stands before them."""
 
 import calendar
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 import regex
 
 from ex3_models.words import sentences
 from ex3_studio.book.names import TITLES, given_names
+from ex3_studio.book.records import EntityKind
 from ex3_studio.text import FUNCTION_WORDS
 
-_WORD = r"(?:(?:Mr|Mrs|Ms|Dr|St|Lt|Sgt|Capt|Col|Prof|Rev|[A-HJ-Z])\.|(?:[OD]['’])?\p{Lu}\p{Ll}[\p{L}\p{M}]*(?:-\p{Lu}\p{L}+)*)"  # noqa: E501
+_SHORT = r"(?:Mr|Mrs|Ms|Dr|St|Lt|Sgt|Capt|Col|Prof|Rev|[A-HJ-Z])\."
+_WORD = rf"(?:{_SHORT}|(?:\p{{Lu}}['’])?\p{{Lu}}\p{{Ll}}[\p{{L}}\p{{M}}]*+(?:-\p{{Lu}}\p{{L}}+)*)"
 _PARTICLE = r"(?:van|von|de|der|del|du|la|le|di|bin|al)"
 _RUN = regex.compile(
-    rf"(?<![\p{{L}}-]){_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,4}}(?!\p{{L}})"
+    rf"(?<![\p{{L}}-]){_WORD}(?:[ \xa0](?:{_PARTICLE} ){{0,2}}{_WORD}){{0,4}}(?!\p{{L}}|['’]t\b)"
 )
 # A capital after any of these is explained by the punctuation.
 _FRESH_START = regex.compile(r"(?:^|[\"“‘(:—]|--|(?:^|\s)')[\s_*\"“‘'(.…]*$")
+_DETERMINER = regex.compile(r"\b(the|an?|your|his|her|my) $", regex.IGNORECASE)
 _NEVER_NAMES = frozenset(
     (*calendar.day_name, *calendar.month_name, "God", "Heaven", "Heavens", "Christmas", "Chapter")
 )
+_OPENERS = "A An The He She It They I His Her Their After As At In On When While Then Later But"
+
+
+@dataclass
+class Census:
+    """How some text uses its capitalised words."""
+
+    names: Counter[str] = field(default_factory=Counter)
+    after: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """How often a name follows "the", "a", "your", or "anything" in its sentence."""
+    lower_case: set[str] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Census":
+        whole = cls()
+        for part in map(_census, texts):
+            whole.names.update(part.names)
+            whole.after.update(part.after)
+            whole.lower_case |= part.lower_case
+        return whole
+
+    def is_ordinary(self, word: str) -> bool:
+        plain = word.lower().rstrip(".")
+        return plain in TITLES or set(plain.split("-")) <= self.lower_case
+
+    def bare(self, name: str) -> str:
+        """Without a description in front: "Vice-Consul Retief", if "Retief" also goes alone."""
+        words = name.split()
+        titles = [at for at, word in enumerate(words[:-1]) if word.lower().rstrip(".") in TITLES]
+        if titles and words[0].lower().rstrip(".") not in TITLES:
+            return " ".join(words[titles[0] :])
+        rest = " ".join(words[1:])
+        described = self.is_ordinary(words[0]) or self._share(name, "the") > 0.5
+        described = described and not titles and words[0] not in given_names()
+        alone = self.names[rest] > self._count(rest, "the") and not self.is_ordinary(words[-1])
+        return rest if described and alone else name
+
+    def settled_kind(self, name: str, said: EntityKind | None) -> EntityKind | None:
+        """A small model calls nearly everything a person. Grammar knows better."""
+        words = name.split()
+        if name.lower() in self.lower_case and (
+            said != "character" or not self._count(name, "anything")
+        ):
+            return None  # "Patience!"
+        if said != "character":
+            return said
+        if self._share(name, "your") > 0.5:
+            return None  # Your Excellency.
+        articles = self._share(name, "the") + self._share(name, "a")
+        plural = name.endswith("s") and name[:-1] in self.names
+        if (plural or f"{name}s" in self.names or self._share(name, "a") > 0.2) and articles > 0.4:
+            return None if plural else "group"
+        # "The Hatter" is somebody if he keeps turning up. "The Minister" once or twice is a post.
+        post = any(map(self.is_ordinary, words)) and articles > 0.4
+        post = post or (all(map(self.is_ordinary, words)) and words[-1] not in given_names())
+        return None if post and self.names[name] < 5 else said
+
+    def _count(self, name: str, determiner: str) -> int:
+        return self.after[determiner, name]
+
+    def _share(self, name: str, determiner: str) -> float:
+        return self._count(name, determiner) / (self.names[name] or 1)
 
 
 def proper_names(text: str) -> Counter[str]:
     """Each name as it is written, with the number of times."""
+    return _census(text).names.copy()
+
+
+@lru_cache(maxsize=8192)
+def _census(text: str) -> Census:
     runs = [
-        (found[0].split(), bool(_FRESH_START.search(sentence, max(0, start - 8), start)))
+        (found[0].split(), sentence, found.start())
         for sentence in sentences(text)
         for found in _RUN.finditer(sentence)
-        for start in [found.start()]
     ]
+    fresh = [bool(_FRESH_START.search(line, max(0, at - 8), at)) for _, line, at in runs]
     # A word that has its capital in the middle of a sentence has it for its own sake.
-    vouched = {word for words, first in runs for word in words[first:]}
-    lower_case = set(regex.findall(r"\b\p{Ll}+\b", text))
-    names: Counter[str] = Counter()
-    for words, first in runs:
-        if first and words[0] not in vouched and not _opens_a_name(words, lower_case):
-            words = words[1:]
+    vouched = {word for run, first in zip(runs, fresh, strict=True) for word in run[0][first:]}
+    census = Census(lower_case=set(regex.findall(r"\b\p{Ll}+\b", text)))
+    for (words, line, at), first in zip(runs, fresh, strict=True):
+        if first and words[0] not in vouched and not _opens_a_name(words, census.lower_case):
+            at, words = at + len(words[0]) + 1, words[1:]
         while words and (words[0].lower() in FUNCTION_WORDS - {"will"} or words[0].islower()):
-            words = words[1:]
+            at, words = at + len(words[0]) + 1, words[1:]
         if words and is_plausible(name := " ".join(words)):
-            names[name] += 1
-    return names
+            census.names[name] += 1
+            census.after["anything", name] += not first
+            if before := _DETERMINER.search(line, max(0, at - 6), at):
+                word = before[1].lower()
+                census.after[{"the": "the", "a": "a", "an": "a"}.get(word, "your"), name] += 1
+    return census
+
+
+def capitals_for(text: str) -> list[str]:
+    """The capitalised words that a true account of `text` may use."""
+    names = _census(text).names
+    parts = {part for name in names for part in name.split() if not part.endswith(".")}
+    # A name that only ever starts a sentence is not in the census.
+    starters = set(regex.findall(r"\b\p{Lu}\p{Ll}{2,}", text)) - {"Mrs"}
+    unknown = {word for word in starters if word.lower() not in FUNCTION_WORDS}
+    return sorted({*names, *parts, *unknown, *_OPENERS.split()})
 
 
 def is_plausible(name: str) -> bool:

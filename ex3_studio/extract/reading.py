@@ -6,6 +6,7 @@ from ex3_studio.book.records import ROOT, Node, Passage, Reading, digest
 from ex3_studio.book.state import State
 from ex3_studio.extract import passages
 from ex3_studio.extract.entities import Reader, enrol, file_findings
+from ex3_studio.extract.proper_names import Census
 from ex3_studio.extract.summarising import summary_in, summary_request
 from ex3_studio.prompts.builder import Prompts
 from ex3_studio.run import Run, Work
@@ -33,7 +34,8 @@ def seed_cast(run: Run) -> Work:
     prompts = Prompts(run.book.state, run.engine)
     for passage in passages.cut(text, passages.size_for(prompts.window)):
         words = text[passage.start : passage.end]
-        sightings = Reader(run, prompts, prompts.passage(words), words).sightings(thorough=True)
+        reader = Reader(run, prompts, prompts.passage(words), words, Census.of([text]))
+        sightings = reader.sightings(thorough=True)
         with run.book.change("Find the cast", run.maker) as change:
             enrol(change, sightings)
     with run.book.change("Find the cast", run.maker) as change:
@@ -55,6 +57,7 @@ def read_scene(run: Run, scene: Node, summaries: bool = False) -> Work:
     label, words_done = f"Reading “{state.outline.label(scene)}”", 0
     yield Progress(label)
     wanted = passages.cut(text, passages.size_for(prompts.window), run.encoder, known)
+    census = Census.of(state.text(other.id) for other in state.outline.scenes)
     done = {passage.digest for passage in known if passage.summary or not summaries}
     for index, passage in enumerate(wanted):
         words = text[passage.start : passage.end]
@@ -67,7 +70,7 @@ def read_scene(run: Run, scene: Node, summaries: bool = False) -> Work:
                     context = written
             done.add(passage.digest)
             others = [p for p in wanted if p.digest in done and p is not passage]
-            reader = Reader(run, prompts, context, words)
+            reader = Reader(run, prompts, context, words, census)
             wanted[index] = _read_passage(reader, passage, scene, others, summaries)
         words_done += count_words(words)
         yield Progress(label, words_done, state.words(scene), "words")
@@ -88,7 +91,7 @@ def _read_passage(
     subjects, requests = reader.fact_requests(state, scene)
     long = count_words(reader.text) > _OWN_SUMMARY_WORDS
     if summarise and long:
-        requests.append(summary_request(run, reader.prompts, reader.context, "passage"))
+        requests.append(summary_request(run, reader.prompts, reader.text))
     replies = run.ask(requests)
     if summarise:
         summary = summary_in(replies.pop() if long else "", reader.text)

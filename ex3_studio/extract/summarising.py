@@ -1,6 +1,7 @@
 """Ex3's recursive summarising (3.1): from passages to scenes, chapters, parts and the book."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ex3_models import grammar as gbnf
 from ex3_models.engine import Request
@@ -10,20 +11,24 @@ from ex3_studio.book.state import State
 from ex3_studio.expand.summaries import finished, sentence_size, tidy
 from ex3_studio.extract import passages
 from ex3_studio.extract.grouping import groups
-from ex3_studio.prompts.builder import Prompt, Prompts
+from ex3_studio.extract.proper_names import capitals_for
+from ex3_studio.prompts.builder import Prompts
 from ex3_studio.run import Run
 
-_SENTENCES = {"passage": 2, "book": 4}
+_SENTENCES = {"book": 5, "part": 3, "chapter": 3, "scene": 3}
 _SENTENCE_TOKENS = 60
 _LONGEST_STAND_IN = 300
 
 
-def summary_request(run: Run, prompts: Prompts, context: Prompt, kind: str) -> Request:
-    count = _SENTENCES.get(kind, 3)
-    question = prompts.text("summary", kind=kind, sentences=count)
-    prompt = prompts.about(context, question, prompts.phrase("summary_opening", kind))
-    sentence = f"({gbnf.literal(prompts.phrase('space'))} {gbnf.sentence(sentence_size(prompts))})"
-    form = gbnf.grammar(f"{sentence}{{1,{count}}}")
+def summary_request(run: Run, prompts: Prompts, text: str, count: int = 2) -> Request:
+    question = prompts.text("summary", sentences=count)
+    prompt = prompts.about(prompts.passage(text), question, prompts.phrase("summary_opening"))
+    size = sentence_size(prompts)
+    # A comma straight after a name is where a small model invents: "Ann, a skilled thief,".
+    sentence = (
+        f"({gbnf.literal(prompts.phrase('space'))} {gbnf.clause(size // 7)} {gbnf.sentence(size)})"
+    )
+    form = gbnf.grammar(f"{sentence}{{1,{count}}}", capitals=capitals_for(text))
     limit = count * _SENTENCE_TOKENS
     return Request(prompt.messages, limit, prompt.opening, grammar=form, background=run.background)
 
@@ -60,11 +65,14 @@ def abstract_of(run: Run, node: Node) -> Abstract:
     most = passages.size_for(prompts.window) // 2
 
     def summary_of(texts: Sequence[str], kind: str) -> str:
-        joined = "\n".join(text[: most * 3] for text in texts)
+        """A sentence for each stretch. Asked for the whole, a small model retells the start."""
         if len(texts) == 1:
             return texts[0]
-        reply = run.ask([summary_request(run, prompts, prompts.passage(joined), kind)])[0]
-        return summary_in(reply, joined)
+        count = min(_SENTENCES[kind], len(texts))
+        cuts = [len(texts) * step // count for step in range(count + 1)]
+        stretches = [" ".join(text[: most * 3] for text in texts[a:b]) for a, b in pairwise(cuts)]
+        requests = [summary_request(run, prompts, text, 1) for text in stretches]
+        return prompts.phrase("space").join(map(summary_in, run.ask(requests), stretches))
 
     level = [Group(first=key, last=key, digest="", summary=text) for key, text in inputs]
     made: list[Group] = []

@@ -5,10 +5,7 @@ from collections.abc import Iterable
 
 # No markup and no line break: a small model reaches for both as soon as it may.
 _BARRED = r"\n\r*#<>\[\]{}|`\\_.!?。！？:：\x22“”"
-_RULES = f"""
-part ::= [^{_BARRED}] | ("Mr" | "Mrs" | "Ms" | "Dr" | "St") ". "
-last ::= [^{_BARRED},;，；]
-"""
+_TITLE = '("Mr" | "Mrs" | "Ms" | "Dr" | "St") ". "'
 
 
 def literal(text: str) -> str:
@@ -24,12 +21,26 @@ def phrase(least: int, most: int) -> str:
     return f"part{{{least},{most}}}"
 
 
+def clause(size: int) -> str:
+    """So many characters without a comma."""
+    return f"last{{{size}}}"
+
+
 def sentence(size: int) -> str:
     """One sentence. Past `size` characters it may start no new clause, which winds it up."""
     end = "[.!?。！？]"
     return f"({phrase(6, size)} {end} | {phrase(size, size)} last{{1,{size}}} {end})"
 
 
-def grammar(*forms: str) -> str:
-    """The grammar of a reply made of `forms`, one after another."""
-    return f"root ::= {' '.join(forms)}{_RULES}"
+def grammar(*forms: str, capitals: Iterable[str] | None = None) -> str:
+    """The grammar of a reply made of `forms`, one after another.
+
+    With `capitals`, no other word may have a capital, and so no name can be made up.
+    """
+    barred, word = (_BARRED, _TITLE) if capitals is None else (f"{_BARRED}A-Z", one_of(capitals))
+    return (
+        f"root ::= {' '.join(forms)}\n"
+        f"part ::= [^{barred}] | word\n"
+        f"last ::= [^{barred},;，；] | word\n"
+        f"word ::= {word}\n"
+    )

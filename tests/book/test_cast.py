@@ -22,6 +22,8 @@ def cast_of(*names):
         ("Elizabeth Bennet", "Mr. Bennet", False),
         ("Elizabeth Bennet", "Jane Bennet", False),
         ("Mr. Bennet", "Mrs. Bennet", False),
+        ("Mrs. Hall", "Hall", False),
+        ("Miss Pia", "Pia", True),
         ("Mrs. Bennet", "Miss Bennet", False),
         ("Long John Silver", "Captain Silver", True),
         ("Natásha Rostóva", "Natasha", True),

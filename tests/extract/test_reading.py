@@ -1,10 +1,16 @@
+import re
+from dataclasses import replace
+
 import pytest
 
 from ex3_studio.book import entities
 from ex3_studio.book.records import Entity, Fact
 from ex3_studio.extract.outlining import extract
-from ex3_studio.extract.proper_names import proper_names
+from ex3_studio.extract.proper_names import Census, capitals_for, proper_names
+from ex3_studio.extract.summarising import summary_request
+from ex3_studio.prompts.builder import Prompts
 from ex3_studio.prompts.memory import cards
+from ex3_studio.run import Run
 from tests.support import add_scene, finish, type_in
 
 TEXT = "At dawn Maren Voss rowed to the wreck. The sun rose. Later Maren found a brass key."
@@ -66,3 +72,25 @@ def test_a_long_history_is_condensed_to_its_first_and_latest_facts():
     ]
     (card,) = cards([(entity, history)], budget=3, count=lambda text: 1)
     assert [fact.id for fact in card.facts] == ["f0", "f48", "f49"]
+
+
+def test_posts_and_forms_of_address_are_not_people():
+    census = Census.of(
+        [
+            "He saw Vice-Consul Retief and F'Kau, and then Retief left. The vice-consul was late. "
+            "“Don't,” he told your Excellency. He met a Terran, and then the Terrans."
+        ]
+    )
+    assert census.bare("Vice-Consul Retief") == "Retief"
+    kinds = {name: census.settled_kind(name, "character") for name in census.names}
+    assert kinds.items() >= {"F'Kau": "character", "Excellency": None, "Terran": "group"}.items()
+    assert "Don" not in kinds
+
+
+def test_a_summary_can_use_no_name_that_its_passage_lacks(book, llama):
+    run = Run(book, llama, 1)
+    text = "A stranger came to the inn, and Mrs. Hall gave him a room. Nobody knew his name."
+    request = summary_request(run, Prompts(book.state, llama), text)
+    (reply,) = run.ask([replace(request, opening="The stranger's full name is")])
+    assert reply
+    assert set(re.findall(r"[A-Z][a-z]*", reply)) <= {*re.findall(r"\w+", text), *capitals_for("")}

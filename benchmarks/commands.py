@@ -1,0 +1,33 @@
+"""Runs the product and the yardstick as their users would: each in a process of its own."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+HERE = Path(__file__).parent
+
+
+def output_of(*command: object) -> str:
+    arguments = [sys.executable, *map(str, command)]
+    return subprocess.run(arguments, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+def seconds_for_ex3(*arguments: object) -> float:
+    start = time.perf_counter()
+    output_of("-m", "ex3_ui", *arguments)
+    return time.perf_counter() - start
+
+
+def gguf_of(model: str) -> str:
+    return output_of("-m", "ex3_ui", "models", "get", model).splitlines()[-1]
+
+
+def row_beside_paper(name: object, words: int, seconds: float, *paper_arguments: object) -> str:
+    paper = json.loads(output_of(HERE / "paper_pipeline.py", *paper_arguments))
+    ours, theirs = 60 * words / seconds, paper["words_per_minute"]
+    return f"| {name} | {words:,} | {ours:.0f} | {theirs:.0f} | {ours / theirs:.2f} |"
+
+
+TABLE_HEAD = "| input | words | words a minute | the paper's | ratio |\n|---|---|---|---|---|"
