@@ -41,6 +41,11 @@ def applied(text: str, changes: Sequence[Edit]) -> str:
     return "".join(pieces) + text[at:]
 
 
+def moved(place: int, changes: Sequence[Edit]) -> int:
+    """Where a place in the old text is once the changes that end by it are made."""
+    return place + sum(len(c.text) - (c.end - c.start) for c in changes if c.end <= place)
+
+
 def merge(base: str, ours: str, theirs: str) -> str | None:
     """Both changes to `base`, or None where they meet."""
     both = sorted({*edits(base, ours), *edits(base, theirs)})

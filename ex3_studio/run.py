@@ -12,14 +12,17 @@ from ex3_models.progress import Progress
 from ex3_studio.book.book import Book
 from ex3_studio.book.journal import Maker
 from ex3_studio.book.records import digest
+from ex3_studio.book.state import State
+from ex3_studio.prompts.builder import Prompts
+from ex3_studio.prompts.recall import Recall
 
 
 @dataclass(frozen=True)
 class Streamed:
-    """All that the model has so far for a node: its prose, or the plan beneath it."""
+    """All that the model has so far for a node: its prose, the plan beneath it, or takes."""
 
     node: str
-    kind: Literal["prose", "plan"]
+    kind: Literal["prose", "plan", "takes"]
     text: str
 
 
@@ -28,7 +31,15 @@ class Notice:
     text: str
 
 
-Report = Progress | Streamed | Notice
+@dataclass(frozen=True)
+class Answer:
+    question: str
+    text: str
+    sources: tuple[tuple[str, str, str], ...]
+    """Each passage that it rests on, after its scene's id and label."""
+
+
+Report = Progress | Streamed | Notice | Answer
 Work = Generator[Report]
 
 
@@ -48,6 +59,13 @@ class Run:
     @property
     def maker(self) -> Maker:
         return Maker("model", self.engine.name)
+
+    @property
+    def recall(self) -> Recall:
+        return Recall(self.book.path, self.encoder)
+
+    def prompts(self, state: State | None = None) -> Prompts:
+        return Prompts(state or self.book.state, self.engine, self.recall)
 
     def seed_for(self, *purpose: object) -> int:
         """A seed of its own for each node and attempt, whatever was generated before."""

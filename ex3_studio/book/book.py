@@ -13,10 +13,11 @@ from filelock import FileLock, Timeout
 
 from ex3_models.disk import sync_folder
 from ex3_models.errors import UserError
+from ex3_studio.book.anchors import requoted
 from ex3_studio.book.change import Change
 from ex3_studio.book.folder import Folder, Stamp
 from ex3_studio.book.journal import AUTHOR, Journal, Maker, Revision
-from ex3_studio.book.records import RECORD_TYPES, ROOT, TEXTS, Node, Record, Settings, digest
+from ex3_studio.book.records import ROOT, TEXTS, Node, Record, Settings, digest, parsed
 from ex3_studio.book.state import State, Values
 from ex3_studio.text import decode
 
@@ -121,10 +122,8 @@ class Book:
         tables = self._folder.read_tables()
         self.state = State({**tables, TEXTS: {}})
         for revision in unapplied:
-            if kind := RECORD_TYPES.get(revision.collection):
-                record = (
-                    None if revision.after is None else kind.model_validate_json(revision.after)
-                )
+            if revision.collection != TEXTS:
+                record = parsed(revision.collection, revision.after)
                 self._unwritten[revision.collection, revision.key] = record
         self.state = self.state.with_values(self._unwritten)
         if not new and any(ROOT not in self.state.tables[kind.table] for kind in (Settings, Node)):
@@ -170,6 +169,10 @@ class Book:
         return decode(data, str(file)) if data.strip(b"\0") else ""
 
     def _commit(self, maker: Maker, label: str, values: Values, on_disk: bool = False) -> None:
+        texts = {key: text for (_, key), text in values.items() if isinstance(text, str)}
+        values = {(fact.table, fact.id): fact for fact in requoted(self.state, texts)} | dict(
+            values
+        )
         revisions = [
             Revision(table, key, before, after)
             for (table, key), value in values.items()
@@ -182,8 +185,7 @@ class Book:
             self.version = self.journal.record(maker, label, revisions)
         values = {(r.collection, r.key): values[r.collection, r.key] for r in revisions}
         self.state = self.state.with_values(values)
-        if not on_disk:
-            self._unwritten.update(values)
+        self._unwritten |= {k: v for k, v in values.items() if not (on_disk and k[0] == TEXTS)}
         self._write_files(always_mark=True)
 
     def _stored(self, table: str, key: str) -> str | None:

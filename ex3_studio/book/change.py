@@ -13,7 +13,7 @@ class Change:
         self.before = before
         """The book as it was when the change began."""
         self.values: dict[tuple[str, str], Record | str | None] = {}
-        self._number = number
+        self.number = number
         self._made: dict[str, int] = {}
 
     @property
@@ -28,7 +28,7 @@ class Change:
             self._made[kind.table] = max((int(key) for key in used if key.isdecimal()), default=0)
         self._made[kind.table] += 1
         # Nodes and entities are never removed. Other records are, so theirs carry the changeset.
-        suffix = "" if kind.table in ("nodes", "entities") else f"-{self._number}"
+        suffix = "" if kind.table in ("nodes", "entities") else f"-{self.number}"
         return f"{kind.table[0]}{self._made[kind.table]}{suffix}"
 
     def put(self, *records: Record) -> None:

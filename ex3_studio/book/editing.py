@@ -82,9 +82,15 @@ def insert(change: Change, parent: Node, nodes: Sequence[Node], after: Node | No
     outline = change.before.outline
     change.require_unlocked(parent)
     for node in nodes:
-        if node.kind not in CHILD_KINDS[parent.kind]:
+        if ("scene" if node.cut else node.kind) not in CHILD_KINDS[parent.kind]:
             raise UserError(f"A {node.kind} cannot go inside a {parent.kind}.")
-    if len(outline.path(parent)) >= MAX_DEPTH:
+    heights = (
+        len(outline.path(n)) - len(outline.path(top))
+        for top in nodes
+        if top.id in outline
+        for n in outline.walk(top)
+    )
+    if len(outline.path(parent)) + max(heights, default=0) >= MAX_DEPTH:
         raise UserError(f"An outline can be {MAX_DEPTH} levels deep at most.")
     moving = {node.id for node in nodes}
     children = [child for child in outline.children(parent) if child.id not in moving]
@@ -100,7 +106,7 @@ def add_after(change: Change, near: Node, kind: Kind, **fields: Any) -> Node:
     A scene that has no chapter to go in gets one.
     """
     outline = change.before.outline
-    if kind == "scene" and near.kind not in ("chapter", "scene"):
+    if kind == "scene" and near.kind not in ("chapter", "scene") and not near.cut:
         chapters = [node for node in outline.walk(near) if node.kind == "chapter"]
         if not chapters:
             chapter = add_after(change, near, "chapter")

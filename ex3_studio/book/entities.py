@@ -9,6 +9,8 @@ from ex3_studio.book.change import Change
 from ex3_studio.book.records import Entity, EntityKind, Fact
 from ex3_studio.book.state import State
 
+_LASTING = 3
+
 
 def find(state: State, entity_id: str) -> Entity:
     entity = state.entities.get(entity_id)
@@ -89,7 +91,40 @@ def merge_entities(book: Book, entity_id: str, into_id: str) -> None:
 def correct_fact(book: Book, fact_id: str, text: str) -> None:
     """Reword a fact, or with no words strike it out. Reading the scene again undoes neither."""
     with book.change("Correct a fact") as change:
-        fact: Fact | None = change.before.facts.get(fact_id)
-        if not fact:
-            raise UserError("That fact has gone, because its scene changed.")
+        fact = _fact(change, fact_id)
         change.put(fact.but(text=text.strip() or fact.text, deleted=not text.strip(), passage=""))
+
+
+def hide_fact(book: Book, fact_id: str, until: str | None) -> None:
+    """Keep a fact from the model until a scene; with no scene, stop doing so."""
+    with book.change("Hide a fact") as change:
+        scene = change.before.outline[until].id if until else None
+        change.put(_fact(change, fact_id).but(hidden_until=scene, passage=""))
+
+
+def _fact(change: Change, fact_id: str) -> Fact:
+    if fact_id not in change.before.facts:
+        raise UserError("That fact has gone, because its scene changed.")
+    return change.before.facts[fact_id]
+
+
+def restore_entity(book: Book, entity_id: str) -> None:
+    with book.change("Restore an entity") as change:
+        state = change.before
+        entity = state.entities.get(entity_id)
+        if not entity or state.cast.called(entity.name):
+            raise UserError("That entry is not in the bin.")
+        free = tuple(alias for alias in entity.aliases if not state.cast.called(alias))
+        change.put(entity.but(deleted=False, aliases=free))
+
+
+def as_they_end(state: State) -> list[Entity]:
+    """A book's entities for its sequel: their last facts become notes, which always hold."""
+    return [
+        entity.but(
+            notes="\n".join(
+                [entity.notes, *(f.text for f in state.history_of(entity)[-_LASTING:])]
+            ).strip()
+        )
+        for entity in state.cast.entities
+    ]

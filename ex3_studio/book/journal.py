@@ -9,7 +9,8 @@ from os.path import commonprefix
 from pathlib import Path
 from typing import Literal
 
-from ex3_studio.book.records import digest
+from ex3_models.errors import UserError
+from ex3_studio.book.records import TEXTS, digest
 
 # A revision keeps `head` and `tail` characters of the one before, with `middle` between them,
 # so a keystroke costs a few bytes. A `middle` of NULL says that the record was removed.
@@ -43,6 +44,18 @@ class Revision:
     key: str
     before: str | None
     after: str | None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A changeset, as the history of one node lists it."""
+
+    changeset: int
+    time: float
+    maker: Maker
+    label: str
+    removed: int = 0
+    """How many characters of the node's text it took out."""
 
 
 class Journal:
@@ -112,6 +125,46 @@ class Journal:
         for head, middle, tail, _ in reversed(rows[: rows[0][3] + 1]):
             text = text[:head] + middle + text[len(text) - tail :]
         return text
+
+    def entry(self, changeset: int) -> Entry:
+        query = "SELECT time, kind, name, label FROM changesets WHERE id = ?"
+        if not (row := self._database.execute(query, (changeset,)).fetchone()):
+            raise UserError("The book's history has no such version.")
+        return Entry(changeset, row[0], Maker(row[1], row[2]), row[3])
+
+    def entries(self, node: str) -> list[Entry]:
+        """The changesets that touched a node or its text, oldest first."""
+        rows = self._database.execute(
+            "SELECT id, time, kind, name, label, collection, head + tail, length(middle) "
+            "FROM revisions JOIN changesets ON id = changeset "
+            "WHERE collection IN ('nodes', 'texts') AND key = ? ORDER BY id, collection",
+            (node,),
+        )
+        found, length = {}, 0
+        for changeset, when, kind, name, label, collection, kept, added in rows:
+            removed = 0
+            if collection == TEXTS:
+                removed, length = length - kept, kept + added
+            found[changeset] = Entry(changeset, when, Maker(kind, name), label, removed)
+        return list(found.values())
+
+    def changed_since(self, changeset: int) -> list[tuple[str, str]]:
+        query = "SELECT DISTINCT collection, key FROM revisions WHERE changeset > ?"
+        return self._database.execute(query, (changeset,)).fetchall()
+
+    def last_before(self, when: float) -> int:
+        query = "SELECT id FROM changesets WHERE time < ? ORDER BY id DESC LIMIT 1"
+        return int((self._database.execute(query, (when,)).fetchone() or [0])[0])
+
+    def made_by_models(self, collection: str) -> list[str]:
+        """The first value of each record that a model made."""
+        rows = self._database.execute(
+            "SELECT middle FROM (SELECT middle, min(changeset) AS first FROM revisions "
+            "WHERE collection = ? GROUP BY key) JOIN changesets ON id = first "
+            "WHERE kind = 'model' ORDER BY id",
+            (collection,),
+        )
+        return [stored for (stored,) in rows]
 
     def copy_to(self, path: Path) -> None:
         with closing(sqlite3.connect(path)) as copy:

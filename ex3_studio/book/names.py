@@ -136,7 +136,7 @@ def refers_to(one: Name, other: Name) -> bool:
         same_family = short.parts[-1].lower() == full.parts[-1].lower()
         return same_family and _same_given_name(short.parts[0], full.parts[0])
     word = short.parts[0]
-    wife = {short.title, full.title} in ({"", "mrs"}, {"", "miss"}) and len(full.parts) == 1
+    wife = {short.title, full.title} == {"", "mrs"} and len(full.parts) == 1
     if wife and given_names().get(word) != "female":
         return False  # "Hall" by itself is Mr. Hall.
     if word.lower() in (part.lower() for part in full.parts):

@@ -52,6 +52,8 @@ class Settings(Record):
     tense: Tense = "past"
     style: str = ""
     scenes_per_chapter: int | None = Field(default=None, ge=1, le=MAX_SCENES_PER_CHAPTER)
+    templates: dict[str, str] = {}
+    """The book's own prompts, by name."""
 
 
 class Node(Record):
@@ -68,6 +70,8 @@ class Node(Record):
     approved: bool = True
     locked: bool = False
     deleted: bool = False
+    cut: bool = False
+    """A scene that is out of the story. Its kind is matter until it is put back."""
     ending: bool = False
     """Closes the story, as long as it is the last of its siblings and its parent does too."""
     words: int | None = Field(default=None, ge=1, le=MAX_WORDS)
@@ -89,17 +93,31 @@ class Node(Record):
         return self.kind in ("scene", "matter")
 
 
+class Anchor(BaseModel):
+    """A range of a scene, known by its words and those round it."""
+
+    model_config = ConfigDict(frozen=True)
+    start: int
+    before: str
+    words: str
+    after: str
+
+
 class Proposal(Record):
     """Words that wait for the author's yes or no."""
 
     table = "proposals"
     node: Id
-    kind: Literal["draft", "summary", "idea", "conflict"]
-    """Prose for the node; its title and summary; a scene to follow it; or a save that lost."""
+    kind: Literal["draft", "passage", "summary", "abstract", "idea", "conflict"]
+    """Prose for the node, or for a place in it; a title and summary to plan it by; a summary of
+    what it says; a scene to follow it; or a save that lost."""
     text: str
     title: str = ""
     field: str = "text"
     """Of a conflict: what was being saved."""
+    anchor: Anchor | None = None
+    begun: str = ""
+    """Of a draft that was carried on: the text that the model started from."""
     partial: bool = False
     model: str = ""
     sources: Sources = {}
@@ -128,6 +146,8 @@ class Fact(Record):
     quote: str = Field(min_length=1)
     passage: str = ""
     """Digest of the passage in which the model found it. Empty once the author has had a say."""
+    hidden_until: Id | None = None
+    """No prompt for a node ahead of this scene has it."""
     deleted: bool = False
 
 
@@ -172,10 +192,26 @@ class Abstract(Record):
     """How many of the groups, from the end, make up the highest level."""
 
 
+class Snapshot(Record):
+    """A name for the book as it stood after a changeset."""
+
+    table = "snapshots"
+    name: str
+    changeset: int
+    time: float
+
+
 FILES: dict[str, tuple[type[Record], ...]] = {
-    "book.json": (Settings, Node, Proposal, Abstract),
+    "book.json": (Settings, Node, Proposal, Abstract, Snapshot),
     "entities.json": (Entity, Fact, Reading),
 }
 RECORD_TYPES = {kind.table: kind for kinds in FILES.values() for kind in kinds}
 TEXTS = "texts"
 """The journal's name for the prose, which is kept in files and not in a table."""
+
+
+def parsed(table: str, stored: str | None) -> Record | str | None:
+    """A value of the journal's, as a book holds it."""
+    if stored is None or table == TEXTS:
+        return stored
+    return RECORD_TYPES[table].model_validate_json(stored)

@@ -19,6 +19,7 @@ from ex3_studio.book.records import (
     Reading,
     Record,
     Settings,
+    Snapshot,
     digest,
 )
 
@@ -93,6 +94,10 @@ class State:
     def abstracts(self) -> Mapping[str, Abstract]:
         return self.tables[Abstract.table]
 
+    @property
+    def snapshots(self) -> Mapping[str, Snapshot]:
+        return self.tables[Snapshot.table]
+
     @cached_property
     def outline(self) -> Outline:
         return Outline(self.nodes)
@@ -137,6 +142,24 @@ class State:
         abstract = self.abstracts.get(node.id)
         return not node.locked and node.summary.strip() in ("", abstract and abstract.text)
 
+    def summaries_beneath(self, node: Node) -> list[tuple[str, str]]:
+        """What a summary of the node's text is made from, each with the node that it is about."""
+        if node.is_leaf:
+            reading = self.readings.get(node.id)
+            found = reading.passages if reading and self.is_written(node) else ()
+            return [(node.id, passage.summary) for passage in found if passage.summary]
+        children = (child for child in self.outline.children(node) if child.kind != "matter")
+        return [(c.id, c.summary) for c in children if c.summary.strip() and self.words(c)]
+
+    def digest_beneath(self, node: Node) -> str:
+        return digest(*(text for _, text in self.summaries_beneath(node)))
+
+    def place_of(self, fact: Fact) -> int | None:
+        """Where its quotation is. A fact stands only while that is in a scene of the story."""
+        scene = self.outline.get(fact.scene)
+        place = self.text(fact.scene).find(fact.quote) if scene and scene.kind == "scene" else -1
+        return place if place >= 0 else None
+
     def is_unread(self, scene: Node) -> bool:
         """Whether the scene has changed since its facts were taken."""
         reading = self.readings.get(scene.id)
@@ -147,15 +170,12 @@ class State:
     def history_of(
         self, entity: Entity, at: Node | None = None, through: bool = False
     ) -> list[Fact]:
-        """The entity's facts in story order: all, or those before a node, or `through` it too.
-
-        A fact stands only while its scene is in the book and its quote in that scene.
-        """
+        """The entity's facts in story order: all, or those before a node, or `through` it too."""
         outline = self.outline
         standing = sorted(
             (outline.moment(outline[fact.scene]), place, number, fact)
             for number, fact in enumerate(self.cast.facts_about(entity))
-            if fact.scene in outline and (place := self.text(fact.scene).find(fact.quote)) >= 0
+            if (place := self.place_of(fact)) is not None
         )
         if at is None:
             return [fact for *_, fact in standing]

@@ -2,7 +2,11 @@
 
 import re
 
+from rapidfuzz.distance import Hamming
+
 from ex3_models.words import CLOSERS
+from ex3_studio.book.state import State
+from ex3_studio.extract.proper_names import proper_names
 
 _REASONING = re.compile(r"<think>.*?(</think>|\Z)|\A.*</think>", re.DOTALL)
 _ASIDE = re.compile(
@@ -37,3 +41,20 @@ def clean_prose(reply: str) -> str:
         if not (heading or _ASIDE.match(line) or _TALK_OF_THE_TASK.match(line)):
             story.append(line)
     return "\n\n".join(story)
+
+
+def respelt(prose: str, state: State, meant: str) -> str:
+    """A small model slips by a letter on a rare name: "Ilsa" for "Ilse". Names in `meant` stay."""
+    people = (entity for entity in state.cast.entities if entity.kind == "character")
+    known = {part for entity in people for name in entity.names for part in name.split()}
+    for word in {word for name in proper_names(prose) for word in name.split()} - known:
+        near = [
+            name for name in known if name[:2] == word[:2] and Hamming.distance(name, word) == 1
+        ]
+        if (
+            len(near) == 1
+            and len(word) == len(near[0]) > 3
+            and not (word in meant or state.cast.called(word))
+        ):
+            prose = re.sub(rf"\b{re.escape(word)}\b", near[0].replace("\\", ""), prose)
+    return prose

@@ -8,7 +8,7 @@ from ex3_models.progress import Progress
 from ex3_models.words import count_words, whole_sentences
 from ex3_studio.book.records import Node, Proposal
 from ex3_studio.book.state import State
-from ex3_studio.expand.cleaning import clean_prose
+from ex3_studio.expand.cleaning import clean_prose, respelt
 from ex3_studio.expand.shape import target_words
 from ex3_studio.expand.summaries import ATTEMPTS
 from ex3_studio.prompts import memory
@@ -26,7 +26,7 @@ def write_scene(run: Run, scene: Node, note: str = "", resume: Proposal | None =
     if scene.kind != "scene":
         raise UserError(f"A {scene.kind} has no prose to write; choose a scene.")
     state = run.book.state
-    prompts = Prompts(state, run.engine)
+    prompts = run.prompts(state)
     prompt = prompts.scene(scene, note)
     target = target_words(state, scene)
     yield Progress(f"Writing “{state.outline.label(scene)}”")
@@ -38,11 +38,16 @@ def write_scene(run: Run, scene: Node, note: str = "", resume: Proposal | None =
             settled, lead = text, _lead_in(state, scene, text, words / target)
             seed = run.seed_for(scene.id, words, stalls)
             reply = lead
-            request = _leg(run, prompts, prompt, settled + lead, _goal(scene, state, words), seed)
+            request = prose_request(
+                run, prompts, prompt, settled + lead, _goal(scene, state, words), seed
+            )
             for piece in run.stream([request]):
                 reply += piece.text
-                text = _joined(settled, reply)
+                text = joined(settled, reply)
                 yield Streamed(scene.id, "prose", text)
+            text = settled + respelt(
+                text[len(settled) :], state, f"{scene.summary} {note} {settled}"
+            )
             text = max(settled, whole_sentences(text) or text, key=len)
             stalls += count_words(text) <= words
         if not text:
@@ -84,7 +89,14 @@ def _lead_in(state: State, scene: Node, text: str, share: float) -> str:
     return "\n\n" + (overdue[0] if overdue and share >= _ROLL_CALLS[0] else "")
 
 
-def _leg(run: Run, prompts: Prompts, prompt: Prompt, text: str, goal: Length, seed: int) -> Request:
+def prose_sampling(seed: int, copying: bool = False) -> Sampling:
+    """`copying`: the reply is meant to repeat much of its prompt."""
+    return Sampling(temperature=0.8, min_p=0.08, dry=0.0 if copying else 0.8, seed=seed)
+
+
+def prose_request(
+    run: Run, prompts: Prompts, prompt: Prompt, text: str, goal: Length, seed: int
+) -> Request:
     room = prompts.window - prompts.tokens(prompt)
     words = count_words(text)
     wanted = (goal.at_most - words) * 2 + 60
@@ -96,12 +108,12 @@ def _leg(run: Run, prompts: Prompts, prompt: Prompt, text: str, goal: Length, se
         prompt.messages,
         max(min(wanted, room - run.engine.count(opening)), 64),
         opening,
-        Sampling(temperature=0.8, min_p=0.08, dry=0.8, seed=seed),
+        prose_sampling(seed),
         length=Length(goal.at_least - cut, goal.enough - cut, goal.at_most - cut),
     )
 
 
-def _joined(settled: str, reply: str) -> str:
+def joined(settled: str, reply: str) -> str:
     """`settled` may hold the author's edits, so only the reply is cleaned."""
     if settled and not reply.startswith("\n"):
         rest_of_paragraph, _, reply = reply.partition("\n")
@@ -117,4 +129,5 @@ def _propose(
         if resume and change.before.proposals.get(resume.id) == resume:
             change.remove(resume)
         draft = Proposal(id=change.new_id(Proposal), node=scene.id, kind="draft", text=text)
+        draft = draft.but(begun=resume.text if resume else "")
         change.put(draft.but(partial=partial, model=run.engine.name, sources=prompt.sources))

@@ -14,7 +14,7 @@ from ex3_studio.book.records import ROOT, Node, Proposal
 from ex3_studio.book.state import State
 from ex3_studio.expand import shape
 from ex3_studio.expand.summaries import Subjects, Summariser, finished, sentence_request, tidy
-from ex3_studio.prompts.builder import Plan, Prompt, Prompts
+from ex3_studio.prompts.builder import Plan, Prompt
 from ex3_studio.prompts.templates import phrase
 from ex3_studio.run import Run, Work
 
@@ -59,7 +59,7 @@ def _subjects(state: State, plan: Plan, earlier: Sequence[str]) -> Subjects:
 def propose_summary(run: Run, node: Node, note: str = "") -> Work:
     """Propose a title and summary for a node; for the book, its title and introduction."""
     state = run.book.state
-    outline, prompts = state.outline, Prompts(state, run.engine)
+    outline, prompts = state.outline, run.prompts(state)
     writer = Summariser(run, prompts, node.id)
     yield Progress(f"Rethinking “{outline.label(node)}”" if node.summary else "Finding the story")
     if node.id == ROOT:
@@ -104,7 +104,7 @@ def plan_children(run: Run, parent: Node) -> Work:
 def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: str = "") -> Work:
     """Plan children after those that a node has. If it has some, the new ones end the story."""
     state = run.book.state
-    outline, prompts = state.outline, Prompts(state, run.engine)
+    outline, prompts = state.outline, run.prompts(state)
     there = [c.summary or c.title for c in outline.children(parent) if c.kind != "matter"]
     ends = bool(there) or outline.is_ending(parent)
     plan = Plan(parent, slots[0].kind, len(there) + len(slots), ends, direction)
@@ -151,7 +151,7 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
 def propose_ideas(run: Run, near: Node, note: str = "") -> Work:
     """Propose a few scenes that could come after what is written up to the end of `near`."""
     state = run.book.state
-    outline, prompts = state.outline, Prompts(state, run.engine)
+    outline, prompts = state.outline, run.prompts(state)
     scenes = [*outline.scenes_before(near), *(n for n in outline.walk(near) if n.kind == "scene")]
     after = next((s for s in reversed(scenes) if state.is_written(s) or s.summary.strip()), None)
     if not after:

@@ -7,6 +7,8 @@ from pydantic.dataclasses import dataclass
 from ex3_models.errors import UserError
 from ex3_models.words import has_han
 from ex3_studio.book.book import Book
+from ex3_studio.book.change import Change
+from ex3_studio.book.entities import adopt, as_they_end
 from ex3_studio.book.records import FORMAT, ROOT, Language, Node, PointOfView, Settings, Tense
 from ex3_studio.expand.shape import MIN_SCENE_WORDS
 
@@ -25,6 +27,8 @@ class NewBook:
     tense: Tense = "past"
     style: str = ""
     author: str = ""
+    cast_from: Path | None = None
+    """An earlier book, whose entities this one starts with."""
 
     def create(self, path: Path) -> None:
         written = self.premise or self.genre or self.title
@@ -53,4 +57,10 @@ class NewBook:
                 f"{self.words:,} words leave less than {MIN_SCENE_WORDS} for each scene; "
                 "ask for more words, or for fewer chapters and scenes."
             )
-        Book.create(path, lambda change: change.put(settings, root))
+        cast = as_they_end(Book.read(self.cast_from)) if self.cast_from else []
+
+        def fill(change: Change) -> None:
+            change.put(settings, root)
+            adopt(change, cast)
+
+        Book.create(path, fill)

@@ -20,13 +20,18 @@ from ex3_studio.book.entities import other_names
 from ex3_studio.book.names import parse
 from ex3_studio.book.records import Entity, EntityKind, Fact, Node, digest
 from ex3_studio.book.state import State
-from ex3_studio.extract.proper_names import Census, capitals_for, is_plausible, proper_names
+from ex3_studio.extract.proper_names import (
+    MANY_MENTIONS,
+    Census,
+    capitals_for,
+    is_plausible,
+    proper_names,
+)
 from ex3_studio.prompts.builder import Prompt, Prompts
 from ex3_studio.run import Run
 from ex3_studio.text import FUNCTION_WORDS, terms
 
 _NEW_NAMES = 8
-_FEW_MENTIONS = 150  # About 3,000 words of a novel.
 _FACTS_PER_PASSAGE = 6
 _SUPPORT = 0.5  # The share of a fact's terms that the passage must have.
 _QUOTED_FACT_CHARACTERS = 240
@@ -94,7 +99,7 @@ class Reader:
         """In a long book, a name that is met only once is not worth an entry."""
         names = self.census.names
         met = names[name] + sum(names[part] for part in parse(name).short_forms if part != name)
-        return met != 1 or names.total() < _FEW_MENTIONS
+        return met != 1 or names.total() < MANY_MENTIONS
 
     def fact_requests(self, state: State, scene: Node) -> tuple[list[Entity], list[Request]]:
         cast = state.cast

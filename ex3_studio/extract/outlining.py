@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from ex3_models.errors import UserError
 from ex3_models.progress import Progress
-from ex3_studio.book.records import Node
+from ex3_studio.book.records import Node, Proposal
 from ex3_studio.book.state import State
 from ex3_studio.extract.reading import needs_reading, read_scene
-from ex3_studio.extract.summarising import name_genre, needs_summarising, summarise
+from ex3_studio.extract.summarising import abstract_of, name_genre, needs_summarising, summarise
 from ex3_studio.run import Run, Work
 
 
@@ -52,3 +53,18 @@ def extract(run: Run, chapters: Sequence[Node] | None = None) -> Work:
             summarise(run, node)
             if node.kind == "book" and not (state.settings.genre or state.settings.premise):
                 name_genre(run)
+
+
+def propose_abstract(run: Run, node: Node) -> Work:
+    """The outline works both ways: propose a summary of what the node's text now says."""
+    if not run.book.state.words(node):
+        raise UserError("Nothing is written there yet to summarise.")
+    if node.is_leaf:
+        yield from read_scene(run, node, summaries=True)
+    yield Progress(f"Summarising “{run.book.state.outline.label(node)}”")
+    if not run.book.state.summaries_beneath(node):
+        raise UserError("What is under it has no summaries yet; summarise those first.")
+    text = abstract_of(run, node).text
+    with run.book.change("Propose a summary", run.maker) as change:
+        proposal = Proposal(id=change.new_id(Proposal), node=node.id, kind="abstract", text=text)
+        change.put(proposal.but(model=run.engine.name))

@@ -21,10 +21,13 @@ _RUN = regex.compile(
 )
 # A capital after any of these is explained by the punctuation.
 _FRESH_START = regex.compile(r"(?:^|[\"“‘(:—]|--|(?:^|\s)')[\s_*\"“‘'(.…]*$")
-_DETERMINER = regex.compile(r"\b(the|an?|your|his|her|my) $", regex.IGNORECASE)
+_DETERMINER = regex.compile(r"\b(the|an?|your|his|her|my|in|on) $", regex.IGNORECASE)
+_SAME_AS = {"an": "a", "his": "your", "her": "your", "my": "your", "on": "in"}
+_SPEAKS = regex.compile(r"\b(said|says|asked|replied|cried|answered)\b")
 _NEVER_NAMES = frozenset(
     (*calendar.day_name, *calendar.month_name, "God", "Heaven", "Heavens", "Christmas", "Chapter")
 )
+MANY_MENTIONS = 150  # About 3,000 words of a novel.
 _OPENERS = "A An The He She It They I His Her Their After As At In On When While Then Later But"
 
 
@@ -34,7 +37,8 @@ class Census:
 
     names: Counter[str] = field(default_factory=Counter)
     after: Counter[tuple[str, str]] = field(default_factory=Counter)
-    """How often a name follows "the", "a", "your", or "anything" in its sentence."""
+    """How often a name follows "the", "a", "your", "in", or "anything" in its sentence."""
+    speakers: set[str] = field(default_factory=set)
     lower_case: set[str] = field(default_factory=set)
 
     @classmethod
@@ -43,6 +47,7 @@ class Census:
         for part in map(_census, texts):
             whole.names.update(part.names)
             whole.after.update(part.after)
+            whole.speakers |= part.speakers
             whole.lower_case |= part.lower_case
         return whole
 
@@ -65,9 +70,10 @@ class Census:
     def settled_kind(self, name: str, said: EntityKind | None) -> EntityKind | None:
         """A small model calls nearly everything a person. Grammar knows better."""
         words = name.split()
-        if name.lower() in self.lower_case and (
-            said != "character" or not self._count(name, "anything")
-        ):
+        ordinary, long = name.lower() in self.lower_case, self.names.total() >= MANY_MENTIONS
+        if ordinary and said != "character":
+            return None
+        if (ordinary or long) and len(words) == 1 and not self._count(name, "anything"):
             return None  # "Patience!"
         if said != "character":
             return said
@@ -77,6 +83,11 @@ class Census:
         plural = name.endswith("s") and name[:-1] in self.names
         if (plural or f"{name}s" in self.names or self._share(name, "a") > 0.2) and articles > 0.4:
             return None if plural else "group"
+        if name not in self.speakers and self.names[name] > 2:
+            if self._share(name, "in") > 0.3:
+                return "place"
+            if self._share(name, "the") > 0.6 and not any(map(self.is_ordinary, words)):
+                return "thing"  # The Pequod.
         # "The Hatter" is somebody if he keeps turning up. "The Minister" once or twice is a post.
         post = any(map(self.is_ordinary, words)) and articles > 0.4
         post = post or (all(map(self.is_ordinary, words)) and words[-1] not in given_names())
@@ -113,9 +124,11 @@ def _census(text: str) -> Census:
         if words and is_plausible(name := " ".join(words)):
             census.names[name] += 1
             census.after["anything", name] += not first
+            if _SPEAKS.search(line, max(0, at - 14), at + len(name) + 10):
+                census.speakers.add(name)
             if before := _DETERMINER.search(line, max(0, at - 6), at):
                 word = before[1].lower()
-                census.after[{"the": "the", "a": "a", "an": "a"}.get(word, "your"), name] += 1
+                census.after[_SAME_AS.get(word, word), name] += 1
     return census
 
 

@@ -8,7 +8,6 @@ from ex3_studio.extract import passages
 from ex3_studio.extract.entities import Reader, enrol, file_findings
 from ex3_studio.extract.proper_names import Census
 from ex3_studio.extract.summarising import summary_in, summary_request
-from ex3_studio.prompts.builder import Prompts
 from ex3_studio.run import Run, Work
 
 _QUESTION_TOKENS = 160
@@ -31,7 +30,7 @@ def seed_cast(run: Run) -> Work:
     """Enter the names in the premise, or in the introduction of a book that has none."""
     yield Progress("Finding the cast")
     text = _seed_text(run.book.state)
-    prompts = Prompts(run.book.state, run.engine)
+    prompts = run.prompts()
     for passage in passages.cut(text, passages.size_for(prompts.window)):
         words = text[passage.start : passage.end]
         reader = Reader(run, prompts, prompts.passage(words), words, Census.of([text]))
@@ -51,7 +50,7 @@ def needs_reading(state: State, scene: Node, summaries: bool) -> bool:
 def read_scene(run: Run, scene: Node, summaries: bool = False) -> Work:
     """Read each passage that is new since the last time. Progress is in words of the scene."""
     state = run.book.state
-    text, prompts = state.text(scene.id), Prompts(state, run.engine)
+    text, prompts = state.text(scene.id), run.prompts(state)
     reading = state.readings.get(scene.id)
     known = reading.passages if reading else ()
     label, words_done = f"Reading “{state.outline.label(scene)}”", 0
@@ -74,9 +73,17 @@ def read_scene(run: Run, scene: Node, summaries: bool = False) -> Work:
             wanted[index] = _read_passage(reader, passage, scene, others, summaries)
         words_done += count_words(words)
         yield Progress(label, words_done, state.words(scene), "words")
+    if summaries:
+        run.recall.index(text)
     with run.book.change("Take notes", run.maker) as change:
         facts = (fact for fact in change.before.facts.values() if fact.scene == scene.id)
-        change.remove(*(fact for fact in facts if fact.passage and fact.quote not in text))
+        now = change.before.text(scene.id)
+        lapsed = [fact for fact in facts if fact.passage and fact.quote not in now]
+        # One that a node relied on stays on file, to say why that node is marked.
+        relied_on = (
+            {key for node in change.before.outline for key in node.sources} if lapsed else ()
+        )
+        change.remove(*(fact for fact in lapsed if f"fact:{fact.id}" not in relied_on))
         change.put(Reading(id=scene.id, digest=digest(text), passages=tuple(wanted)))
 
 

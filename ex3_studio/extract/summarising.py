@@ -39,27 +39,18 @@ def summary_in(reply: str, text: str) -> str:
     return tidy(whole_sentences(reply) or finished(reply) or opening)
 
 
-def _inputs(state: State, node: Node) -> list[tuple[str, str]]:
-    """What a node's summary is made from, each with the node that it is about."""
-    if node.is_leaf:
-        reading = state.readings.get(node.id)
-        found = reading.passages if reading and state.is_written(node) else ()
-        return [(node.id, passage.summary) for passage in found if passage.summary]
-    children = (child for child in state.outline.children(node) if child.kind != "matter")
-    return [(c.id, c.summary) for c in children if c.summary.strip() and state.words(c)]
-
-
 def needs_summarising(state: State, node: Node) -> bool:
     if node.kind == "matter" or not state.follows_text(node):
         return False
-    texts, abstract = [text for _, text in _inputs(state, node)], state.abstracts.get(node.id)
-    return bool(texts) and not (abstract and abstract.digest == digest(*texts))
+    abstract = state.abstracts.get(node.id)
+    level = abstract and abstract.digest == state.digest_beneath(node)
+    return bool(state.summaries_beneath(node)) and not level
 
 
 def abstract_of(run: Run, node: Node) -> Abstract:
     """Group, summarise each group, and repeat until one summary is left."""
     state = run.book.state
-    prompts, inputs = Prompts(state, run.engine), _inputs(state, node)
+    prompts, inputs = run.prompts(state), state.summaries_beneath(node)
     old = state.abstracts.get(node.id)
     known = {group.digest: group.summary for group in old.groups} if old else {}
     most = passages.size_for(prompts.window) // 2
@@ -90,7 +81,7 @@ def abstract_of(run: Run, node: Node) -> Abstract:
         level = above
         made += above
     text = summary_of([group.summary for group in level], node.kind)
-    source = digest(*(text for _, text in inputs))
+    source = state.digest_beneath(node)
     return Abstract(
         id=node.id, digest=source, text=text, groups=tuple(made), top=len(level) if made else 0
     )
@@ -107,7 +98,7 @@ def summarise(run: Run, node: Node) -> None:
 
 def name_genre(run: Run) -> None:
     state = run.book.state
-    prompts = Prompts(state, run.engine)
+    prompts = run.prompts(state)
     genres = prompts.phrase("genres").split(",")
     context = prompts.passage(state.outline.root.summary[: passages.size_for(prompts.window)])
     prompt = prompts.about(context, prompts.text("genre"), prompts.phrase("genre_opening"))

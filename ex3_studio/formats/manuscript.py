@@ -91,10 +91,10 @@ def manuscript(state: State, chapters: Sequence[Node] | None = None) -> Manuscri
     chosen = {step.id for chapter in chapters or () for step in outline.path(chapter)}
     sections = []
     for node in outline:
-        if node.kind in ("book", "scene") or (chapters and node.id not in chosen):
+        if node.kind in ("book", "scene") or node.cut or (chapters and node.id not in chosen):
             continue
         leaves = outline.children(node) if node.kind == "chapter" else [node]
-        flow = _flow([state.text(leaf.id) for leaf in leaves])
+        flow = _flow([state.text(leaf.id) for leaf in leaves if not leaf.cut])
         if node.kind != "matter" or not _is_made_anew(state, node):
             sections.append(Section(node.kind, len(outline.path(node)) - 1, titles[node.id], flow))
     words = sum(map(state.words, chapters or [outline.root]))

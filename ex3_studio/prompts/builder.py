@@ -8,17 +8,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ex3_models.engine import Engine, Message
-from ex3_studio.book.records import ROOT, Entity, Kind, Node, Sources, digest
+from ex3_studio.book.records import ROOT, Entity, Fact, Kind, Node, Sources, digest
 from ex3_studio.book.state import State
 from ex3_studio.expand.shape import target_words
 from ex3_studio.prompts import memory
+from ex3_studio.prompts.recall import Recall
 from ex3_studio.prompts.templates import phrase, render
 
 _TURN_TOKENS = 8  # What a chat template puts round a message.
 _TOKENS_PER_WORD = 1.5
 _SIBLINGS_SHOWN = 8
+_RECALLED = 2
 # Shares of the window.
-_STORY, _FACTS, _LAST_PROSE, _SIBLINGS = 0.12, 0.08, 0.06, 0.3
+_STORY, _FACTS, _LAST_PROSE, _SIBLINGS, _RECALL = 0.12, 0.08, 0.06, 0.3, 0.08
 
 
 @dataclass(frozen=True)
@@ -47,18 +49,15 @@ class Plan:
     """Where the author says that the story is going."""
 
 
-def summary_source(node: Node) -> Sources:
-    return {f"summary:{node.id}": digest(node.summary)}
-
-
 class Prompts:
-    def __init__(self, state: State, engine: Engine) -> None:
+    def __init__(self, state: State, engine: Engine, recall: Recall) -> None:
+        self._recall = recall
         self._state, self._outline = state, state.outline
         self._count, self.window = engine.count, engine.window
         self.language = state.settings.language
 
     def text(self, template: str, **values: object) -> str:
-        return render(self.language, template, **values)
+        return render(self.language, self._state.settings.templates, template, **values)
 
     def phrase(self, name: str, *values: object) -> str:
         return phrase(self.language, name, *values)
@@ -72,7 +71,7 @@ class Prompts:
         settings, root = self._state.settings, self._outline.root
         brief = self.text("brief", book=settings, introduction=root.summary if introduced else "")
         sources = {"premise": digest(settings.premise)}
-        sources |= summary_source(root) if introduced else {}
+        sources |= self._summary_source(root) if introduced else {}
         return Prompt((Message("system", brief),), "", sources)
 
     def introduction(self, note: str = "") -> Prompt:
@@ -153,6 +152,20 @@ class Prompts:
         assert prompt
         return prompt
 
+    def reworking(self, scene: Node, tool: str, before: str, passage: str, note: str) -> Prompt:
+        """Asks for a passage of a scene again, changed in some way."""
+        settings = self._state.settings
+        question = self.text(
+            "rework",
+            tool=tool,
+            before=memory.tail(before.strip(), self._share(_LAST_PROSE / 2), self._count),
+            passage=passage,
+            note=note,
+            point_of_view=scene.point_of_view or settings.point_of_view,
+            tense=scene.tense or settings.tense,
+        )
+        return self.brief(introduced=False).asking(question)
+
     def passage(self, text: str) -> Prompt:
         """The start of a request about a passage. The question goes on the same message."""
         return Prompt((Message("system", self.text("reader")), Message("user", text)))
@@ -173,8 +186,8 @@ class Prompts:
             entities = [e for e in state.cast.named_in(about) if e.id not in listed]
             # What happened in this conversation is there to be read; only older facts are told.
             start = outline.parent(scene)
-            cards = self._cards(entities, start)
-            context, sources = self.text("cards", cards=cards), _card_sources(cards)
+            context = self.text("cards", cards=self._cards(entities, start, asking=scene))
+            sources = _card_sources(self._cards(state.cast.named_in(about), scene))
         else:
             entities = memory.collect(state, scene, about)
             context, sources = self._context(scene, about, with_prose=True)
@@ -190,7 +203,7 @@ class Prompts:
             tense=scene.tense or state.settings.tense,
             note=note,
         )
-        sources |= summary_source(scene) | summary_source(outline.parent(scene))
+        sources |= self._summary_source(scene) | self._summary_source(outline.parent(scene))
         start_from = before or self.brief()
         return Prompt(start_from.asking(question).messages, "", self.brief().sources | sources)
 
@@ -210,19 +223,62 @@ class Prompts:
             # A chapter's own summary hides where its last scene left off.
             latest=previous[0] if previous and previous[0] not in story and not prose else None,
             above=above[-2:],
+            recalled=self._recalled(node) if with_prose else [],
             cards=cards,
             prose=memory.tail(prose, self._share(_LAST_PROSE), self._count),
         )
         sources = _card_sources(cards)
         for relied_on in (*above[-2:], node):
-            sources |= summary_source(relied_on)
+            sources |= self._summary_source(relied_on)
         return context, sources
 
     def _cards(
-        self, entities: Iterable[Entity], at: Node, through: bool = False
+        self,
+        entities: Iterable[Entity],
+        at: Node,
+        through: bool = False,
+        asking: Node | None = None,
     ) -> list[memory.Card]:
-        histories = ((entity, self._state.history_of(entity, at, through)) for entity in entities)
+        histories = (
+            (
+                entity,
+                [
+                    f
+                    for f in self._state.history_of(entity, at, through)
+                    if not self._is_hidden(f, asking or at)
+                ],
+            )
+            for entity in entities
+        )
         return memory.cards(histories, self._share(_FACTS), self._count)
+
+    def _summary_source(self, node: Node) -> Sources:
+        """A summary that only follows the text says nothing of its own to rely on."""
+        return (
+            {}
+            if self._state.follows_text(node) and not node.locked
+            else {f"summary:{node.id}": digest(node.summary)}
+        )
+
+    def _recalled(self, scene: Node) -> list[str]:
+        """Passages from before the last scene that bear on this one."""
+        outline = self._outline
+        earlier = [
+            s
+            for s in outline.scenes_before(scene)[:-1]
+            if outline.moment(s) < outline.moment(scene)
+        ]
+        query = f"{scene.summary} {outline.parent(scene).summary}".strip()
+        found = self._recall.nearest(self._state, earlier, query, _RECALLED) if query else []
+        hidden = [fact.quote for fact in self._state.facts.values() if self._is_hidden(fact, scene)]
+        texts = [text for _, text in found if not any(quote in text for quote in hidden)]
+        return texts[len(texts) - memory.last_that_fit(texts, self._share(_RECALL), self._count) :]
+
+    def _is_hidden(self, fact: Fact, at: Node) -> bool:
+        until = self._outline.get(fact.hidden_until) if fact.hidden_until else None
+        return until is not None and len(self._outline.scenes_before(at)) < len(
+            self._outline.scenes_before(until)
+        )
 
     def _share(self, share: float) -> int:
         return int(self.window * share)

@@ -2,14 +2,19 @@
 
 import time
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 from threading import RLock
+from typing import Any
 
 from ex3_models.errors import UserError
 from ex3_models.host import Host
 from ex3_studio.book.backups import Backups
 from ex3_studio.book.book import Book
+from ex3_studio.book.history import words_this_morning
 from ex3_studio.extract.outlining import lags
+from ex3_studio.prompts.inspecting import inspect
+from ex3_studio.run import Run
 from ex3_studio.studio.job import Job
 from ex3_studio.studio.tasks import Task, perform
 
@@ -21,11 +26,14 @@ class Desk:
     def __init__(self, path: Path, host: Host, backups: Path) -> None:
         self.book = Book.open(path)
         self.job: Job | None = None
+        self.question: Job | None = None
+        """The last job that answered one."""
         self.background = False
         """Whether the job is one that nobody asked for, which gives way to any other."""
         self.problem = ""
         """What went wrong at the last `tend`."""
         self.used = time.monotonic()
+        self._morning = date.min, 0
         self._host = host
         self._backups = Backups(backups, path)
         self._lock = RLock()
@@ -51,7 +59,20 @@ class Desk:
             self.job = Job(
                 lambda stop: perform(task, self.book, self._host, stop, None, background)
             )
+            self.question = self.job if task.action == "ask" else self.question
             return self.job
+
+    def inspect(self, node: str) -> dict[str, Any]:
+        state = self.book.state
+        encoder = self._host.encoder(state.settings.language)
+        return inspect(Run(self.book, self._host.engine(), 0, encoder=encoder), state.outline[node])
+
+    @property
+    def words_today(self) -> int:
+        if self._morning[0] != date.today():
+            self._morning = date.today(), words_this_morning(self.book)
+        state = self.book.state
+        return state.words(state.outline.root) - self._morning[1]
 
     def stop(self) -> None:
         """Returns once what the job had written is saved."""

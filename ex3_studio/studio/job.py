@@ -8,7 +8,7 @@ from threading import Event, Thread
 
 from ex3_models.errors import UserError
 from ex3_models.progress import Meter, Progress
-from ex3_studio.run import Notice, Report, Stopped, Streamed
+from ex3_studio.run import Answer, Notice, Report, Stopped, Streamed
 
 
 class Job:
@@ -18,6 +18,7 @@ class Job:
         self.id = uuid.uuid4().hex
         self.meter = Meter()
         self.live: Streamed | None = None
+        self.answer: Answer | None = None
         self.notices: tuple[str, ...] = ()
         self.error = ""
         self.stop = Event()
@@ -56,5 +57,7 @@ class Job:
                 self.meter.update(report)
             case Streamed():
                 self.live = report
+            case Answer():
+                self.answer = report
             case Notice():
                 self.notices += (report.text,)

@@ -14,13 +14,27 @@ from ex3_studio.book.records import ROOT, Node
 from ex3_studio.book.state import State
 from ex3_studio.expand import pacing, planning
 from ex3_studio.expand.continuing import continue_book
+from ex3_studio.expand.cowriting import Selection, co_write
 from ex3_studio.expand.drafting import write_scene
 from ex3_studio.expand.shape import target_words
-from ex3_studio.extract.outlining import extract
+from ex3_studio.extract.asking import ask
+from ex3_studio.extract.outlining import extract, propose_abstract
 from ex3_studio.extract.reading import needs_seeding, seed_cast
 from ex3_studio.run import Notice, Run, Stopped, Work
 
-Action = Literal["advance", "summarise", "plan", "write", "resume", "ideas", "continue", "extract"]
+Action = Literal[
+    "advance",
+    "summarise",
+    "plan",
+    "write",
+    "resume",
+    "ideas",
+    "continue",
+    "extract",
+    "abstract",
+    "cowrite",
+    "ask",
+]
 
 
 @dataclass(frozen=True)
@@ -28,12 +42,13 @@ class Task:
     action: Action
     node: str = ROOT
     note: str = ""
-    """The author's direction."""
+    """The author's direction, or their question."""
     pace: pacing.Pace = "autopilot"
     count: int | None = None
     """Of chapters to come."""
     chapters: str = ""
     """Those to extract, such as "1-3"; by default, all."""
+    selection: Selection | None = None
     seed: int = field(default_factory=lambda: random.randrange(2**31))
 
 
@@ -91,5 +106,12 @@ def _work(task: Task, run: Run) -> Work:
             return planning.propose_ideas(run, node, task.note)
         case "continue":
             return continue_book(run, task.count, task.note)
+        case "abstract":
+            return propose_abstract(run, node)
+        case "cowrite":
+            end = len(state.text(node.id))
+            return co_write(run, node, task.selection or Selection("continue", end, end), task.note)
+        case "ask":
+            return ask(run, task.note)
         case "extract":
             return extract(run, _chapters(task, state))

@@ -7,7 +7,7 @@ CLOSERS = "\"'”’」』）)*_"
 
 _HAN = re.compile(f"[{HAN}]")
 # A word is a Chinese character, or a run of anything else that holds a letter or a digit.
-_WORD = re.compile(f"[{HAN}]|[^\\W_][^\\s{HAN}]*")
+WORD = re.compile(f"[{HAN}]|[^\\W_][^\\s{HAN}]*")
 _ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "St", "Mt", "Lt", "Sgt", "Capt", "Col", "Prof", "Rev")
 _FULL_STOP = "".join(rf"(?<!\b{short})" for short in (*_ABBREVIATIONS, "[A-HJ-Z]")) + r"\."
 _END = re.compile(
@@ -17,7 +17,7 @@ _END = re.compile(
 
 
 def count_words(text: str) -> int:
-    return len(_WORD.findall(text))
+    return len(WORD.findall(text))
 
 
 def has_han(text: str) -> bool:

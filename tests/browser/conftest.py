@@ -1,28 +1,24 @@
 """A real Chromium on a real server. Every test also shows that nothing left the machine."""
 
-import os
-import shutil
 from threading import Thread
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.chromium import launch_options
+from ex3_studio.expand.start import NewBook
 from ex3_studio.studio.studio import Studio
 from ex3_ui.server import application, listen, web_server
-
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-_QUIET += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+from tests.support import PREMISE
 
 
 @pytest.fixture(scope="package")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    found = os.environ.get("EX3_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
-    if not found:
+    if not launch_options()["executable_path"]:
         pytest.skip("Chromium is not on PATH, and EX3_CHROMIUM does not name it")
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=15_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=_QUIET)
+        yield playwright.chromium.launch(**launch_options())
 
 
 @pytest.fixture
@@ -45,6 +41,7 @@ def address(studio):
 @pytest.fixture
 def page(browser, address):
     context = browser.new_context(base_url=address, viewport={"width": 1440, "height": 900})
+    context.set_default_timeout(15_000)
     requests, faults = [], []
     context.on("request", lambda request: requests.append(request.url))
     context.on("weberror", lambda error: faults.append(error.error))
@@ -53,3 +50,9 @@ def page(browser, address):
     context.close()
     assert [url for url in requests if not url.startswith((address, "data:", "blob:"))] == []
     assert faults == []
+
+
+@pytest.fixture
+def book(studio):
+    NewBook(PREMISE, words=400, chapters=2, scenes=2).create(studio.home.books / "Tides")
+    return studio.desk("Tides").book

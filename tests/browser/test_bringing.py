@@ -74,5 +74,5 @@ def test_a_lorebook_is_added_from_the_cast_pane(page, file, home, tmp_path):
     )
     open_node(page)
     page.locator("input[type=file]").set_input_files(tmp_path / "lore.json")
-    page.get_by_role("tab", name="Everyone").click()
+    page.get_by_role("tab", name="Cast").click()
     expect(page.get_by_label("Entities")).to_contain_text("Tall.")

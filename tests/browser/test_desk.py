@@ -1,17 +1,10 @@
-import pytest
 from playwright.sync_api import expect
 
 from ex3_models.host import Host
 from ex3_studio.book.book import Book
 from ex3_studio.expand.start import NewBook
-from tests.browser.steps import append, field, open_node, press, saved
-from tests.support import PREMISE, add_scene, type_in
-
-
-@pytest.fixture
-def book(studio):
-    NewBook(PREMISE, words=400, chapters=2, scenes=2).create(studio.home.books / "Tides")
-    return studio.desk("Tides").book
+from tests.browser.steps import append, choose, field, open_node, press, saved
+from tests.support import add_scene, type_in
 
 
 def test_a_blank_book_needs_no_model(page, studio, home):
@@ -97,7 +90,7 @@ def test_a_change_made_elsewhere_appears(page, book):
 
 def test_a_deleted_scene_can_be_brought_back(page, book):
     open_node(page, add_scene(book, "Keep me."))
-    press(page, "Delete")
+    choose(page, "More", "Delete")
     expect(page.get_by_role("treeitem")).to_have_count(2)
     press(page, "Undo")
     expect(field(page, "Text")).to_have_text("Keep me.")

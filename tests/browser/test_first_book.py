@@ -18,6 +18,7 @@ def host(home, small_model):
 
 
 def test_from_a_premise_to_an_export(page):
+    page.set_default_timeout(120_000)  # For the model.
     page.goto("/")
     page.get_by_label("Premise").fill(PREMISE)
     page.get_by_label("Title", exact=True).fill(f"Tides {MARKUP}")
@@ -32,7 +33,7 @@ def test_from_a_premise_to_an_export(page):
     for kind in ("chapter", "scene"):
         expect(page.locator("#next")).to_contain_text("Plan")
         page.locator("#next").click()
-        expect(page.get_by_text(f"The model proposes this {kind}")).to_be_visible()
+        expect(page.get_by_text(f"The model proposes this {kind}")).to_be_visible(timeout=120_000)
         retype(page, "Title", f"{kind} {MARKUP}")
         retype(page, "Summary", "Maren Voss climbs the lighthouse.")
         press(page, "Approve")

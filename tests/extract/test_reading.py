@@ -8,7 +8,6 @@ from ex3_studio.book.records import Entity, Fact
 from ex3_studio.extract.outlining import extract
 from ex3_studio.extract.proper_names import Census, capitals_for, proper_names
 from ex3_studio.extract.summarising import summary_request
-from ex3_studio.prompts.builder import Prompts
 from ex3_studio.prompts.memory import cards
 from ex3_studio.run import Run
 from tests.support import add_scene, finish, type_in
@@ -90,7 +89,7 @@ def test_posts_and_forms_of_address_are_not_people():
 def test_a_summary_can_use_no_name_that_its_passage_lacks(book, llama):
     run = Run(book, llama, 1)
     text = "A stranger came to the inn, and Mrs. Hall gave him a room. Nobody knew his name."
-    request = summary_request(run, Prompts(book.state, llama), text)
+    request = summary_request(run, run.prompts(), text)
     (reply,) = run.ask([replace(request, opening="The stranger's full name is")])
     assert reply
     assert set(re.findall(r"[A-Z][a-z]*", reply)) <= {*re.findall(r"\w+", text), *capitals_for("")}

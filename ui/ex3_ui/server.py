@@ -10,7 +10,7 @@ from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI, Request
-from fastapi.responses import JSONResponse
+from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from ex3_models.errors import UserError
@@ -20,9 +20,11 @@ from ex3_studio.studio.studio import Studio
 from ex3_ui.api.arrivals import arrival_routes
 from ex3_ui.api.book import book_routes
 from ex3_ui.api.library import library_routes
+from ex3_ui.api.looking import looking_routes
 from ex3_ui.guard import Guard, is_loopback
 from ex3_ui.messages import EXPECTED, explain
 
+_STATIC = Path(__file__).with_name("static")
 _PORTS = range(7860, 7880)
 
 
@@ -40,9 +42,11 @@ def application(studio: Studio) -> Iterator[FastAPI]:
         app = FastAPI(openapi_url=None)
         for kind in EXPECTED:
             app.add_exception_handler(kind, _refuse)
-        for routes in (library_routes, arrival_routes, book_routes):
+        for routes in (library_routes, arrival_routes, looking_routes, book_routes):
             app.include_router(routes(studio))
-        app.mount("/ex3", StaticFiles(directory=Path(__file__).with_name("static")))
+        app.mount("/ex3", StaticFiles(directory=_STATIC))
+        # Gradio's page links to this address. Ours makes the studio installable as a window.
+        app.get("/manifest.json")(lambda: FileResponse(_STATIC / "manifest.json"))
         mount_pages(app, studio)
         app.add_middleware(Guard)
         yield app

@@ -59,3 +59,37 @@ export function JobProgress({ job, onStop }) {
     </div>
   );
 }
+
+// `commands`: what to do for each label. One that is false is left out.
+export function Menu({ label, commands }) {
+  const menu = useRef();
+  const close = () => menu.current.removeAttribute("open");
+  const leave = (event) => !menu.current.contains(event.relatedTarget) && close();
+  return (
+    <details
+      class="menu"
+      ref={menu}
+      onFocusOut={leave}
+      onKeyDown={(event) => event.key === "Escape" && close()}
+    >
+      <summary>{label}</summary>
+      <div tabIndex="-1">
+        {Object.entries(commands).map(
+          ([name, run]) =>
+            run && (
+              <Button
+                key={name}
+                look="quiet"
+                onClick={() => {
+                  close();
+                  run();
+                }}
+              >
+                {name}
+              </Button>
+            ),
+        )}
+      </div>
+    </details>
+  );
+}

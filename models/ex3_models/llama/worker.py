@@ -15,6 +15,8 @@ from ex3_models.llama.scheduler import Scheduler
 
 def main(path: Path, window: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    if hasattr(os, "nice"):
+        os.nice(10)  # The page must answer at once, though the model uses every core.
     parent = Sender(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # Whatever a GPU driver prints must not land among the messages.
     try:

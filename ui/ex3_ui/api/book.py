@@ -1,4 +1,4 @@
-"""Routes for one open book."""
+"""Routes that change an open book, set the model to work on it, or export it."""
 
 import shutil
 import tempfile
@@ -8,20 +8,26 @@ from typing import Annotated, Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Response, UploadFile
-from fastapi.responses import JSONResponse
 from pydantic import ConfigDict, validate_call
 
 from ex3_models.errors import UserError
-from ex3_studio.book import editing, entities, parts, proposals
+from ex3_studio.book import (
+    arranging,
+    editing,
+    entities,
+    history,
+    parts,
+    proposals,
+    reliance,
+    replacing,
+)
 from ex3_studio.extract.arrival import Arrival
 from ex3_studio.formats.export import exported
+from ex3_studio.prompts.inspecting import override_template
 from ex3_studio.studio.desk import Desk
 from ex3_studio.studio.library import file_name
 from ex3_studio.studio.studio import Studio
 from ex3_studio.studio.tasks import Task
-from ex3_ui.views.cast import entity_view, whole_cast
-from ex3_ui.views.node import node_view
-from ex3_ui.views.outline import outline_view
 
 _CHANGES: tuple[Callable[..., object], ...] = (
     editing.save,
@@ -30,13 +36,27 @@ _CHANGES: tuple[Callable[..., object], ...] = (
     editing.approve,
     editing.delete,
     editing.restore,
+    arranging.move,
+    arranging.nudge,
+    arranging.split,
+    arranging.merge_next,
+    arranging.set_cut,
+    history.restore_version,
+    history.take_snapshot,
+    history.restore_snapshot,
+    history.undo,
+    reliance.dismiss,
+    replacing.replace,
+    override_template,
     parts.make_parts,
     proposals.accept,
     proposals.reject,
     entities.save_entity,
     entities.delete_entity,
     entities.merge_entities,
+    entities.restore_entity,
     entities.correct_fact,
+    entities.hide_fact,
 )
 
 
@@ -45,24 +65,6 @@ def book_routes(studio: Studio) -> APIRouter:
     At = Annotated[Desk, Depends(studio.desk)]  # noqa: N806
     checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))
     changes = {function.__name__: checked(function) for function in _CHANGES}
-
-    @routes.get("/outline")
-    def outline(desk: At) -> Response:
-        return JSONResponse(outline_view(desk.book.state))
-
-    @routes.get("/nodes/{node}")
-    def node(desk: At, node: str) -> Response:
-        version, state = desk.book.version, desk.book.state
-        return JSONResponse(node_view(state, state.outline[node]) | {"version": version})
-
-    @routes.get("/entities")
-    def cast(desk: At) -> Response:
-        return JSONResponse(whole_cast(desk.book.state))
-
-    @routes.get("/entities/{entity}")
-    def entity(desk: At, entity: str) -> Response:
-        state = desk.book.state
-        return JSONResponse(entity_view(state, entities.find(state, entity)))
 
     @routes.post("/change/{operation}")
     def change(desk: At, operation: str, arguments: dict[str, Any]) -> object:

@@ -33,6 +33,7 @@ def new(
     tense: Tense = "past",
     style: Annotated[str, Option(help="Notes on style, for the model.")] = "",
     author: str = "",
+    cast_from: Annotated[Path | None, Option(help="A book whose entities to start with.")] = None,
 ) -> None:
     """Start a book, from a premise or blank."""
     NewBook(
@@ -47,6 +48,7 @@ def new(
         tense,
         style,
         author,
+        cast_from,
     ).create(book)
     print(book)
 

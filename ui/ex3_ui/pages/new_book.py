@@ -18,7 +18,7 @@ _POINTS_OF_VIEW = [
 _LANGUAGES = [("That of the premise", ""), ("English", "en"), ("Chinese", "zh")]
 
 
-def new_book_form(studio: Studio) -> None:
+def new_book_form(studio: Studio, page: gr.Blocks) -> None:
     fields: dict[str, gr.components.Component] = {}
     fields["premise"] = gr.Textbox(
         label="Premise",
@@ -41,10 +41,20 @@ def new_book_form(studio: Studio) -> None:
             fields["language"] = gr.Dropdown(_LANGUAGES, label="Language")
         fields["style"] = gr.Textbox(label="Style notes", placeholder="Short sentences. Dry wit.")
 
+        fields["cast_from"] = gr.Dropdown(label="Start with the cast of", allow_custom_value=True)
+
+    def earlier_books() -> gr.Dropdown:
+        books = [(spine.title or spine.name, spine.name) for spine in studio.library.spines()]
+        return gr.Dropdown([("No earlier book", ""), *books], value="")
+
+    page.load(earlier_books, None, fields["cast_from"], show_progress="hidden")
+
     def create(*values: Any) -> str:
         with told_plainly():
-            given = zip(fields, values, strict=True)
-            book = NewBook(**{name: value for name, value in given if value not in ("", None)})
+            given = {k: v for k, v in zip(fields, values, strict=True) if v not in ("", None)}
+            if "cast_from" in given:
+                given["cast_from"] = studio.library.path(given["cast_from"])
+            book = NewBook(**given)
             path = studio.library.free_path(book.title or " ".join(book.premise.split()[:4]))
             book.create(path)
             return path.name

@@ -1,6 +1,7 @@
 """The Gradio app: its pages, its theme, and the settings that keep it private."""
 
 import warnings
+from pathlib import Path
 
 import gradio as gr
 from fastapi import FastAPI
@@ -47,7 +48,7 @@ def mount_pages(app: FastAPI, studio: Studio) -> None:
     with gr.Blocks(title="Ex3 Studio", analytics_enabled=False) as pages, gr.Column(elem_id="home"):
         component("library")
         with gr.Tab("New book"):
-            new_book_form(studio)
+            new_book_form(studio, pages)
         with gr.Tab("Bring a manuscript"):
             import_form(studio)
         with gr.Tab("Models"):
@@ -61,6 +62,7 @@ def mount_pages(app: FastAPI, studio: Studio) -> None:
         "/",
         theme=_theme(),
         head=_HEAD,
+        favicon_path=str(Path(__file__).parents[1] / "static" / "icon.svg"),
         footer_links=[],
         run_history=False,
         ssr_mode=False,

@@ -9,15 +9,15 @@ from ex3_studio.book.state import State
 _FACTS_SHOWN = 6
 
 
-def cast_at(state: State, node: Node) -> list[dict[str, Any]]:
+def cast_at(state: State, node: Node, in_text: Iterable[Entity]) -> list[dict[str, Any]]:
     """Who is in the node, with their latest facts as of its end."""
-    told = [node.summary, state.text(node.id)]
+    told = [node.summary]
     told += [proposal.text for proposal in state.proposals_for(node, "draft")]
     told += [child.summary for child in state.outline.children(node)]
     told += [state.settings.premise] if node.kind == "book" else []
     return [
         _card(state, entity, state.history_of(entity, node, through=True)[-_FACTS_SHOWN:])
-        for entity in state.cast.named_in("\n".join(told))
+        for entity in {e.id: e for e in (*in_text, *state.cast.named_in("\n".join(told)))}.values()
     ]
 
 
@@ -35,6 +35,11 @@ def _card(state: State, entity: Entity, facts: Iterable[Fact]) -> dict[str, Any]
     outline = state.outline
     return entity.model_dump() | {
         "facts": [
-            fact.model_dump() | {"where": outline.label(outline[fact.scene])} for fact in facts
+            fact.model_dump()
+            | {
+                "where": outline.label(outline[fact.scene]),
+                "until": (until := outline.get(fact.hidden_until or "")) and outline.label(until),
+            }
+            for fact in facts
         ]
     }

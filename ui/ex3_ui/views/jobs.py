@@ -30,5 +30,6 @@ def desk_view(desk: Desk) -> dict[str, Any]:
     return {
         "job": job and job | {"background": desk.background},
         "version": desk.book.version,
+        "answer": desk.question and desk.question.answer and asdict(desk.question.answer),
         "problem": desk.problem,
     }

@@ -1,41 +1,69 @@
 """One node: what can be typed there, what waits there, and what the model can do with it."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from ex3_studio.book.anchors import locate
 from ex3_studio.book.editing import typed_fields
 from ex3_studio.book.parts import offered_parts
 from ex3_studio.book.proposals import would_replace
-from ex3_studio.book.records import Node
+from ex3_studio.book.records import Node, Proposal
+from ex3_studio.book.reliance import reasons, reliants
 from ex3_studio.book.state import State
 from ex3_studio.expand.shape import slots, target_words
 from ex3_studio.studio.tasks import Action
 from ex3_ui.views.cast import cast_at
+from ex3_ui.views.changes import difference
 
 
-def node_view(state: State, node: Node) -> dict[str, Any]:
-    outline = state.outline
-    return node.model_dump(exclude={"sources", "draft", "title", "summary", "notes"}) | {
-        "path": [{"id": step.id, "label": outline.label(step)} for step in outline.path(node)],
-        "fields": typed_fields(state, node),
-        "settings": state.settings.model_dump(),
+def _typed(state: State, node: Node, version: int, names: Sequence[str]) -> dict[str, Any]:
+    """Enough of a node to type into some of its fields."""
+    fields = typed_fields(state, node)
+    return node.model_dump(include={"id", "kind", "approved", "locked", "cut"}) | {
+        "version": version,
+        "label": state.outline.label(node),
         "status": state.status(node),
         "written": state.words(node),
+        "fields": {name: fields[name] for name in names or fields},
+    }
+
+
+def node_view(state: State, node: Node, version: int) -> dict[str, Any]:
+    outline, text = state.outline, state.text(node.id)
+    mentions = list(state.cast.mentions(text))
+    return node.model_dump(exclude={"sources", "draft", "title", "summary", "notes"}) | {
+        **_typed(state, node, version, ()),
+        "path": [{"id": step.id, "label": outline.label(step)} for step in outline.path(node)],
+        "settings": state.settings.model_dump(exclude={"templates"}),
         "target": target_words(state, node),
         "children": [
-            child.model_dump(include={"id", "kind", "title", "summary", "approved", "warning"})
-            | {"label": outline.label(child)}
-            for child in outline.children(node)
+            _typed(state, child, version, ["summary"]) for child in outline.children(node)
         ],
-        "proposals": [
-            proposal.model_dump(exclude={"sources"}) | {"old": would_replace(state, proposal)}
-            for proposal in state.proposals_for(node)
-        ],
+        "proposals": [_proposal(state, proposal) for proposal in state.proposals_for(node)],
         "actions": [{"action": action, "label": label} for action, label in _actions(state, node)],
+        "stale": reasons(state, node),
+        "refresh": "write" if state.is_written(node) else "summarise",
+        "reliants": [{"id": n.id, "label": outline.label(n)} for n in reliants(state, node)],
         "parts": [
             {"label": f"{outline.label(run[0])} – {outline.label(run[-1])}", "summary": summary}
             for summary, run in (offered_parts(state) if node.kind == "book" else ())
         ],
-        "cast": cast_at(state, node),
+        "mentions": [(mention.start, mention.end, mention.entity.id) for mention in mentions],
+        "cast": cast_at(state, node, [mention.entity for mention in mentions]),
+    }
+
+
+def scenes_view(state: State, chapter: Node, version: int) -> list[dict[str, Any]]:
+    scenes = (node for node in state.outline.children(chapter) if node.kind == "scene")
+    return [_typed(state, scene, version, ["text"]) for scene in scenes]
+
+
+def _proposal(state: State, proposal: Proposal) -> dict[str, Any]:
+    old, anchor = would_replace(state, proposal), proposal.anchor
+    return proposal.model_dump(exclude={"sources", "anchor", "begun"}) | {
+        "old": old,
+        "difference": difference(old, proposal.text) if proposal.kind != "draft" else [],
+        "place": anchor and locate(anchor, state.text(proposal.node)),
     }
 
 
@@ -57,7 +85,10 @@ def _actions(state: State, node: Node) -> list[tuple[Action, str]]:
     if not node.summary.strip():
         summary = ("summarise", "Propose the story" if node.kind == "book" else "Propose a summary")
     first = not node.summary.strip() and node.kind != "scene" and not state.words(node)
-    actions.insert(0 if first else len(actions), summary)
+    if state.words(node):
+        actions.append(("abstract", "Summarise the text"))
+    if not state.words(node) or not state.follows_text(node):
+        actions.insert(0 if first else len(actions), summary)
     if node.kind == "book" and state.words(node):
         actions.insert(0, ("continue", "Continue this book"))
     if state.words(state.outline.root):

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ex3_studio.book.records import Node
+from ex3_studio.book.reliance import reasons
 from ex3_studio.book.state import State
 from ex3_studio.expand.pacing import Step, steps
 
@@ -22,12 +24,14 @@ def outline_view(state: State) -> dict[str, Any]:
             "id": node.id,
             "parent": node.parent,
             "kind": node.kind,
-            "label": node.title or _untitled(node.kind, outline.numbers[node.id]),
+            "label": node.title or _untitled(node, outline.numbers[node.id]),
             "status": state.status(node),
             "words": state.words(node),
             "target": node.words,
             "waiting": node.id in waiting or not node.approved,
             "locked": node.locked,
+            "cut": node.cut,
+            "stale": bool(node.sources and reasons(state, node)),
         }
         for node in outline
     ]
@@ -40,8 +44,10 @@ def outline_view(state: State) -> dict[str, Any]:
     }
 
 
-def _untitled(kind: str, number: int) -> str:
-    return "Untitled" if kind in ("book", "matter") else f"{kind.capitalize()} {number}"
+def _untitled(node: Node, number: int) -> str:
+    if node.kind == "matter":
+        return "Cut scene" if node.cut else "Front or back matter"
+    return "Untitled" if node.kind == "book" else f"{node.kind.capitalize()} {number}"
 
 
 def _next(state: State, step: Step) -> dict[str, Any]:

@@ -1,33 +1,15 @@
-// The entity pane: who is in the selected node as of that node, or everyone.
+// Entities: those in the selected node as of that node, or everyone.
 import { useRef, useState } from "preact/hooks";
 import { upload } from "../api.js";
 import { Button } from "../controls.jsx";
 import { inBook } from "./address.js";
-import { open, tell, useQuery, view } from "./store.js";
+import { open, seek, tell, useQuery, view } from "./store.js";
 
-const openEntity = (id) => open("entity", { id });
-
-function Lorebook() {
-  const picker = useRef();
-  const send = () =>
-    upload(inBook("lorebook"), picker.current.files[0])
-      .then((count) => tell(`The lorebook's entries (${count}) are in the cast.`))
-      .catch((error) => tell(error.message));
-  return (
-    <>
-      <Button look="quiet" onClick={() => picker.current.click()}>
-        + lorebook
-      </Button>
-      <input type="file" ref={picker} accept=".json,.lorebook" onChange={send} hidden />
-    </>
-  );
-}
-
-function Card({ entity }) {
+export function Card({ entity }) {
   return (
     <section class="entity">
       <header>
-        <Button look="link" onClick={() => openEntity(entity.id)}>
+        <Button look="link" onClick={() => open("entity", { id: entity.id })}>
           {entity.name}
         </Button>
         <span class="faint">{entity.kind}</span>
@@ -36,8 +18,14 @@ function Card({ entity }) {
       {entity.notes && <p class="notes">{entity.notes}</p>}
       <ul>
         {entity.facts.map((fact) => (
-          <li key={fact.id} title={`${fact.where}: ${fact.quote}`}>
-            {fact.text}
+          <li key={fact.id}>
+            <Button
+              look="link"
+              title={`${fact.where}: ${fact.quote}`}
+              onClick={() => seek(fact.scene, fact.quote)}
+            >
+              {fact.text}
+            </Button>
           </li>
         ))}
       </ul>
@@ -50,40 +38,48 @@ function Cards({ entities, empty }) {
   return entities?.map?.((entity) => <Card key={entity.id} entity={entity} />);
 }
 
-const Here = () => (
+export const Here = () => (
   <Cards
-    entities={view.value?.cast}
+    entities={view.value.cast}
     empty="People and places appear here once the text names them and a model has read it. You can add your own."
   />
 );
 
-const Everyone = () => (
-  <Cards entities={useQuery("entities")} empty="Nobody yet. Add someone, or let the model write." />
-);
-
-const TABS = { "In this part": Here, Everyone };
-
-export function CastPane() {
-  const [tab, setTab] = useState(Object.keys(TABS)[0]);
-  const Shown = TABS[tab];
+export function Everyone() {
+  const [wanted, setWanted] = useState("");
+  const matches = ({ name, aliases }) =>
+    `${name} ${aliases}`.toLowerCase().includes(wanted.toLowerCase());
   return (
-    <aside class="pane cast" aria-label="Entities">
-      <div role="tablist">
-        {Object.keys(TABS).map((name) => (
-          <Button key={name} role="tab" aria-selected={name === tab} onClick={() => setTab(name)}>
-            {name}
-          </Button>
-        ))}
-      </div>
-      <div class="scroll">
-        <Shown />
-      </div>
-      <footer>
-        <Button look="quiet" onClick={() => openEntity(null)}>
-          + person, place or thing
-        </Button>
-        <Lorebook />
-      </footer>
-    </aside>
+    <>
+      <input
+        type="search"
+        aria-label="Find a name"
+        placeholder="Find a name"
+        onInput={(event) => setWanted(event.target.value)}
+      />
+      <Cards
+        entities={useQuery("entities")?.filter?.(matches)}
+        empty="Nobody yet. Add someone, or let the model write."
+      />
+    </>
+  );
+}
+
+export function AddEntities() {
+  const picker = useRef();
+  const send = () =>
+    upload(inBook("lorebook"), picker.current.files[0])
+      .then((count) => tell(`The lorebook's entries (${count}) are in the cast.`))
+      .catch((error) => tell(error.message));
+  return (
+    <footer>
+      <Button look="quiet" onClick={() => open("entity")}>
+        + person, place or thing
+      </Button>
+      <Button look="quiet" onClick={() => picker.current.click()}>
+        + lorebook
+      </Button>
+      <input type="file" ref={picker} accept=".json,.lorebook" onChange={send} hidden />
+    </footer>
   );
 }

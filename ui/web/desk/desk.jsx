@@ -2,14 +2,18 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Button, Dialog } from "../controls.jsx";
 import { Models } from "../models.jsx";
-import { CastPane } from "./cast.jsx";
+import { AuthorshipDialog } from "./authorship.jsx";
 import { EntityDialog } from "./entity.jsx";
 import { ExportDialog } from "./export.jsx";
+import { BinDialog, SnapshotsDialog, VersionDialog } from "./history.jsx";
 import { JobBar } from "./job-bar.jsx";
-import { Page } from "./page.jsx";
+import { Panes } from "./panes.jsx";
+import { focusMode } from "./preferences.js";
+import { PromptDialog } from "./prompt.jsx";
+import { SearchDialog } from "./search.jsx";
+import { onKeyDown, ShortcutsDialog } from "./shortcuts.jsx";
 import { dialog, loadModel, openBook, outline, problem, toast } from "./store.js";
 import { TopBar } from "./top-bar.jsx";
-import { Tree } from "./tree.jsx";
 
 function ModelsDialog({ onClose }) {
   return (
@@ -19,7 +23,18 @@ function ModelsDialog({ onClose }) {
   );
 }
 
-const dialogs = { models: ModelsDialog, entity: EntityDialog, export: ExportDialog };
+const dialogs = {
+  authorship: AuthorshipDialog,
+  bin: BinDialog,
+  entity: EntityDialog,
+  export: ExportDialog,
+  models: ModelsDialog,
+  prompt: PromptDialog,
+  search: SearchDialog,
+  shortcuts: ShortcutsDialog,
+  snapshots: SnapshotsDialog,
+  version: VersionDialog,
+};
 
 function OpenDialog() {
   const Open = dialogs[dialog.value?.name];
@@ -55,20 +70,11 @@ function Toast() {
   );
 }
 
-function Panes() {
-  return (
-    <div class="panes" lang={outline.value.language}>
-      <Tree />
-      <Page />
-      <CastPane />
-    </div>
-  );
-}
-
 export function Desk() {
   useEffect(openBook, []);
+  useEffect(() => addEventListener("keydown", onKeyDown), []);
   return (
-    <div class="desk">
+    <div class={focusMode.value ? "desk focus" : "desk"}>
       <TopBar />
       {problem.value && (
         <p class="problem banner" role="alert">

@@ -5,6 +5,7 @@ import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { saving, shown, typed } from "./autosave.js";
 import { stay } from "./store.js";
+import { typography } from "./typography.js";
 
 const fromServer = Annotation.define();
 const editing = new Compartment();
@@ -25,9 +26,19 @@ const oneLine = EditorState.transactionFilter.of((change) =>
     : change,
 );
 
-export function Editor({ text, label, hint = "", look = "", onType, readOnly, extensions = [] }) {
+export function Editor({
+  text,
+  label,
+  hint = "",
+  look = "",
+  onType,
+  readOnly,
+  extensions = [],
+  handle,
+}) {
   const parent = useRef();
-  const editor = useRef();
+  const own = useRef();
+  const editor = handle ?? own;
   const handler = useRef();
   handler.current = onType;
   const access = () => [EditorState.readOnly.of(!!readOnly), EditorView.editable.of(!readOnly)];
@@ -43,6 +54,7 @@ export function Editor({ text, label, hint = "", look = "", onType, readOnly, ex
       doc: text,
       extensions: [
         extensions,
+        look.includes("story") ? typography : [],
         history(),
         keymap.of([...defaultKeymap, ...historyKeymap]),
         EditorView.lineWrapping,

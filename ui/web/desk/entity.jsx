@@ -1,17 +1,37 @@
 // One entity: its names and the author's notes, and its facts along the book.
 import { useState } from "preact/hooks";
 import { Button, Dialog, Select, withFields } from "../controls.jsx";
-import { change, select, useQuery } from "./store.js";
+import { change, open, outline, seek, useQuery } from "./store.js";
 
 const KINDS = { character: "Character", place: "Place", thing: "Thing", group: "Group" };
 const BLANK = { id: null, name: "", kind: "character", aliases: [], notes: "", facts: [] };
 
-function Fact({ fact, onClose }) {
+function Hiding({ fact }) {
+  const [choosing, setChoosing] = useState(false);
+  const hide = (until) => change("hide_fact", { fact_id: fact.id, until: until || null });
+  if (!choosing && !fact.until)
+    return (
+      <Button look="quiet" onClick={() => setChoosing(true)}>
+        Hide…
+      </Button>
+    );
+  const { rows } = outline.value;
+  const labels = new Map(rows.map((row) => [row.id, row.label]));
+  const scenes = rows
+    .filter((row) => row.kind === "scene")
+    .map((row) => [row.id, `${labels.get(row.parent)}: ${row.label}`]);
+  return (
+    <Select
+      label="Hidden from the model until"
+      options={{ "": "Not hidden", ...Object.fromEntries(scenes) }}
+      value={fact.hidden_until}
+      onPick={hide}
+    />
+  );
+}
+
+function Fact({ fact }) {
   const correct = (text) => change("correct_fact", { fact_id: fact.id, text });
-  const visit = () => {
-    onClose();
-    select(fact.scene);
-  };
   return (
     <li>
       <div class="row">
@@ -21,11 +41,12 @@ function Fact({ fact, onClose }) {
           defaultValue={fact.text}
           onChange={(event) => correct(event.target.value)}
         />
+        <Hiding fact={fact} />
         <Button look="quiet" aria-label="Strike this fact out" onClick={() => correct("")}>
           ✕
         </Button>
       </div>
-      <Button look="link" onClick={visit}>
+      <Button look="link" onClick={() => seek(fact.scene, fact.quote)}>
         {fact.where}: <q>{fact.quote}</q>
       </Button>
     </li>
@@ -87,13 +108,16 @@ function Form({ entity, onClose }) {
               Delete
             </Button>
           )}
+          {entity.id && (
+            <Button onClick={() => open("search", { entity })}>Rename through the book</Button>
+          )}
           <span class="grow" />
           {entity.id && <Merge entity={entity} onDone={done} />}
         </div>
       </form>
       <ol class="facts">
         {entity.facts.map((fact) => (
-          <Fact key={fact.id} fact={fact} onClose={onClose} />
+          <Fact key={fact.id} fact={fact} />
         ))}
       </ol>
     </>

@@ -1,6 +1,7 @@
 // The foot of the desk: the next step, or the one under way.
-import { useState } from "preact/hooks";
+
 import { Button, counted, JobProgress, Select } from "../controls.jsx";
+import { pace as chosenPace } from "./preferences.js";
 import { job, outline, select, selected, start, stop } from "./store.js";
 
 const PACES = {
@@ -16,10 +17,9 @@ const STARTS = {
 };
 
 function Next() {
-  const [pace, setPace] = useState(localStorage.getItem("ex3-pace") ?? "node");
+  const pace = chosenPace.value;
   const pick = (value) => {
-    localStorage.setItem("ex3-pace", value);
-    setPace(value);
+    chosenPace.value = value;
   };
   const { next } = outline.value;
   if (!next)

@@ -61,7 +61,6 @@ export function Options({ node }) {
         {node.kind === "scene" &&
           number("story_time", "A flashback to scene no.", "In order", "any")}
         {!isBook && tick("ending", "Ends the story")}
-        {tick("locked", "Locked")}
       </div>
       {isBook &&
         Object.entries({ genre: "Genre", style: "Style notes", author: "Author" }).map(

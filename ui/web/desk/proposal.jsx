@@ -1,12 +1,14 @@
 // Words that wait for the author's yes or no. They can be edited first.
 import { Button } from "../controls.jsx";
 import { shown } from "./autosave.js";
+import { Difference } from "./difference.jsx";
 import { Field } from "./editor.jsx";
 import { change, select } from "./store.js";
 
 const HEADINGS = {
   draft: "The model's draft",
   summary: "Proposed summary",
+  abstract: "A summary of what the text now says",
   idea: "What could happen next",
   conflict: "You typed this while the same words were being changed elsewhere",
 };
@@ -33,6 +35,7 @@ export function Proposal({ node, proposal }) {
         </Button>
         <Button onClick={() => change("reject", { proposal_id: proposal.id })}>Reject</Button>
       </header>
+      {proposal.kind === "conflict" && <Difference pieces={proposal.difference} />}
       {proposal.title && <h3>{proposal.title}</h3>}
       <Field
         view={node}

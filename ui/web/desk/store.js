@@ -1,6 +1,6 @@
 // What the desk knows of its book, kept level with the server.
-import { batch, signal } from "@preact/signals";
-import { useEffect, useState } from "preact/hooks";
+import { batch, computed, signal } from "@preact/signals";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { follow, get, post } from "../api.js";
 import { bookName, inBook } from "./address.js";
 import { flush, saving, startSaving } from "./autosave.js";
@@ -14,6 +14,10 @@ export const problem = signal("");
 export const model = signal();
 export const dialog = signal();
 export const toast = signal();
+export const answer = signal();
+// Words to show in a scene, once it is on the page.
+export const sought = signal();
+export const modelIsBusy = computed(() => !!job.value?.running && !job.value.background);
 
 // The job that this tab started, for as long as the page should go where that job goes.
 let following;
@@ -76,6 +80,12 @@ export function select(id) {
   return show(id);
 }
 
+export function seek(node, words, start) {
+  dialog.value = undefined;
+  sought.value = words ? { node, words, start } : undefined;
+  select(node);
+}
+
 // Sends a request once all typing is saved. Resolves to undefined if it was refused.
 export async function request(path, body) {
   try {
@@ -88,9 +98,9 @@ export async function request(path, body) {
 
 // Resolves to `{ result }` once the page shows the change.
 export async function change(operation, parameters) {
-  const answer = await request(`change/${operation}`, parameters);
-  if (answer) await reload();
-  return answer;
+  const done = await request(`change/${operation}`, parameters);
+  if (done) await reload();
+  return done;
 }
 
 export async function start(task) {
@@ -100,6 +110,7 @@ export async function start(task) {
   }
   const id = await request("start", task);
   following = id && { id, review: ["advance", "continue"].includes(task.action) };
+  if (task.action === "extract") stay();
   followJob();
 }
 
@@ -111,17 +122,23 @@ export async function loadModel() {
 
 // The answer to a query about the book, asked again whenever the book changes.
 export function useQuery(path, query) {
-  const [answer, setAnswer] = useState();
-  const address = path && `${path}?${new URLSearchParams(query)}`;
-  useEffect(() => {
-    let current = true;
-    const keep = (value) => current && setAnswer({ path, value });
-    if (address) get(inBook(address)).then(keep, (error) => keep({ error: error.message }));
-    return () => {
-      current = false;
-    };
-  }, [address, version.value]);
-  return path && answer?.path === path ? answer.value : undefined;
+  const [loaded, setLoaded] = useState();
+  const wanted = useRef();
+  wanted.current = path && { path, address: `${path}?${new URLSearchParams(query)}` };
+  const load = useMemo(
+    () =>
+      latest(async () => {
+        const { path, address } = wanted.current || {};
+        if (path)
+          setLoaded({
+            path,
+            value: await get(inBook(address)).catch((error) => ({ error: error.message })),
+          });
+      }),
+    [],
+  );
+  useEffect(() => void load(), [wanted.current?.address, version.value]);
+  return path && loaded?.path === path ? loaded.value : undefined;
 }
 
 async function followJob() {
@@ -146,6 +163,7 @@ function heard(now) {
     version.value = now.version;
     problem.value = now.problem;
     job.value = now.job;
+    if (JSON.stringify(now.answer) !== JSON.stringify(answer.value)) answer.value = now.answer;
   });
   if (changed) reload();
   followJob();

@@ -1,8 +1,9 @@
 // The book's name, whether it is saved, and what applies to all of it.
 import { useEffect } from "preact/hooks";
-import { Button, counted } from "../controls.jsx";
+import { Button, counted, Menu } from "../controls.jsx";
 import { ThemeSwitch } from "../theme.jsx";
 import { saving } from "./autosave.js";
+import { focusMode, smartQuotes, toggle } from "./preferences.js";
 import { model, open, outline } from "./store.js";
 
 function Saved() {
@@ -16,6 +17,7 @@ function Saved() {
 
 export function TopBar() {
   const book = outline.value?.rows[0];
+  const today = outline.value?.today;
   useEffect(() => {
     if (book) document.title = `${book.label} · Ex3 Studio`;
   }, [book?.label]);
@@ -26,11 +28,32 @@ export function TopBar() {
         <>
           <strong>{book.label}</strong>
           <span class="faint">{counted(book.words, "word")}</span>
+          <span class="faint" id="today">
+            {today > 0 && "+"}
+            {today.toLocaleString("en")} today
+          </span>
           <Saved />
           <span class="grow" />
           <Button look="quiet" onClick={() => open("models")} title="The model that writes">
             {model.value ?? "Choose a model"}
           </Button>
+          <Button look="quiet" onClick={() => open("search")}>
+            Find
+          </Button>
+          <Button look="quiet" aria-pressed={focusMode.value} onClick={() => toggle(focusMode)}>
+            Focus
+          </Button>
+          <Menu
+            label="Book"
+            commands={{
+              Snapshots: () => open("snapshots"),
+              "The bin": () => open("bin"),
+              "Who wrote what": () => open("authorship"),
+              [smartQuotes.value ? "Type straight quotes" : "Type curly quotes"]: () =>
+                toggle(smartQuotes),
+              "Keyboard shortcuts": () => open("shortcuts"),
+            }}
+          />
           <Button look="quiet" onClick={() => open("export")}>
             Export
           </Button>

@@ -2,7 +2,8 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { Button } from "../controls.jsx";
-import { change, outline, select, selected } from "./store.js";
+import * as arrange from "./arranging.js";
+import { outline, select, selected } from "./store.js";
 
 const OPEN_UP_TO_ROWS = 60;
 const folds = signal({});
@@ -37,14 +38,20 @@ function toggle(row) {
   if (row.above) select(row.id);
 }
 
+// The tree takes the focus back when the row that had it is moved or deleted.
+let hasFocus = false;
+
 function Row({ row }) {
   const current = row.id === selected.value;
   const element = useRef();
   useEffect(() => {
-    if (!current) return;
-    element.current.scrollIntoView({ block: "nearest" });
-    if (document.activeElement.role === "treeitem") element.current.focus();
+    if (current) element.current.scrollIntoView({ block: "nearest" });
   }, [current]);
+  useEffect(() => {
+    const lost =
+      document.activeElement === document.body || document.activeElement.role === "treeitem";
+    if (current && hasFocus && lost) element.current.focus({ preventScroll: true });
+  });
   const click = (event) => {
     if (event.target.matches(".twist")) return toggle(row);
     if (row.open === false) fold(row.id, true);
@@ -55,19 +62,30 @@ function Row({ row }) {
     <div
       role="treeitem"
       ref={element}
-      class={`branch ${row.kind} is-${row.status}`}
+      class={`branch ${row.kind} is-${row.status} ${row.cut ? "cut" : ""}`}
       style={{ "--depth": row.depth }}
       aria-level={row.depth}
       aria-selected={current}
       aria-expanded={row.open}
       tabIndex={current ? 0 : -1}
       onClick={click}
+      {...arrange.draggable(row.id)}
+      {...arrange.dropTarget(row.id)}
     >
       <span class="twist" aria-hidden="true" />
       <span class="dot" title={row.status} />
       <span class="label">{row.label}</span>
       {row.waiting && <span class="badge">review</span>}
-      <span class="count">{row.words ? row.words.toLocaleString("en") : ""}</span>
+      {row.stale && (
+        <span class="badge stale" title="Something that it relied on has changed">
+          check
+        </span>
+      )}
+      {row.locked && <span class="badge">locked</span>}
+      <span class="count">
+        {row.words || row.target ? row.words.toLocaleString("en") : ""}
+        {row.target && `/${row.target.toLocaleString("en")}`}
+      </span>
     </div>
   );
 }
@@ -76,26 +94,42 @@ function navigate(rows, event) {
   const at = rows.findIndex((row) => row.id === selected.value);
   const row = rows[at];
   const go = (other) => other && select(other.id);
+  const focus = (label) =>
+    (
+      document.querySelector(`main [aria-label=${label}]`) ??
+      document.querySelector("main [aria-label=Summary]")
+    ).focus();
   const act = {
-    ArrowUp: () => go(rows[at - 1]),
-    ArrowDown: () => go(rows[at + 1]),
+    ArrowUp: () => (event.altKey ? arrange.nudge(row, -1) : go(rows[at - 1])),
+    ArrowDown: () => (event.altKey ? arrange.nudge(row, 1) : go(rows[at + 1])),
     Home: () => go(rows[0]),
     End: () => go(rows.at(-1)),
     ArrowRight: () => fold(row.id, true),
     ArrowLeft: () => (row.open ? fold(row.id, false) : row.parent && select(row.parent)),
-  }[event.key];
+    Enter: () => focus("Text"),
+    F2: () => focus("Title"),
+    Delete: () => arrange.remove(row),
+    n: () => arrange.add("scene"),
+    N: () => arrange.add("chapter"),
+    s: () => arrange.startChapter(row),
+    m: () => arrange.mergeNext(row),
+    l: () => arrange.toggleLock(row),
+    x: () => arrange.toggleCut(row),
+  }[event.ctrlKey || event.metaKey ? "" : event.key];
   if (!act) return;
   event.preventDefault();
   act();
 }
 
-async function add(kind) {
-  const added = await change("add", { near_id: selected.value, kind });
-  if (added) select(added.result);
-}
-
 export function Tree() {
   const rows = visible(outline.value.rows);
+  useEffect(() => {
+    for (const kind of ["focusin", "pointerdown"]) {
+      addEventListener(kind, (event) => {
+        hasFocus = !!event.target.closest?.("[role=tree]");
+      });
+    }
+  }, []);
   return (
     <nav class="pane outline" aria-label="Outline">
       <div role="tree" class="scroll" onKeyDown={(event) => navigate(rows, event)}>
@@ -105,7 +139,12 @@ export function Tree() {
       </div>
       <footer>
         {["scene", "chapter", "part"].map((kind) => (
-          <Button key={kind} look="quiet" aria-label={`Add ${kind}`} onClick={() => add(kind)}>
+          <Button
+            key={kind}
+            look="quiet"
+            aria-label={`Add ${kind}`}
+            onClick={() => arrange.add(kind)}
+          >
             + {kind}
           </Button>
         ))}

@@ -1,0 +1,107 @@
+// A scene's prose, with its names marked, and the tools that work on a place in it.
+import { EditorView, hoverTooltip, keymap } from "@codemirror/view";
+import { signal } from "@preact/signals";
+import { render } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { Card } from "./cast.jsx";
+import { Field } from "./editor.jsx";
+import { marks, setMarks } from "./marks.js";
+import { toCharacters, toUnits } from "./offsets.js";
+import { showAuthorship, takes } from "./preferences.js";
+import { change, select, sought, start, useQuery, view } from "./store.js";
+
+// The editor of the scene on the page.
+let current;
+export const hasSelection = signal(false);
+
+function selection() {
+  const { doc, selection } = current.state;
+  const [start, end] = [selection.main.from, selection.main.to].map((at) =>
+    toCharacters(doc.toString(), at),
+  );
+  return { start, end };
+}
+
+export function cowrite(tool, note = "") {
+  const where = { tool, ...selection(), takes: takes.value };
+  start({ action: "cowrite", node: view.value.id, note, selection: where });
+  return true;
+}
+
+export function splitAtCaret() {
+  const at = selection().start;
+  change("split", { node_id: view.value.id, at }).then((done) => done && select(done.result));
+  return true;
+}
+
+const nameCards = hoverTooltip((editor, at) => {
+  let tooltip = null;
+  editor.state.field(marks).between(at, at, (pos, end, mark) => {
+    const entity = view.value.cast.find((other) => other.id === mark.spec.entity);
+    if (!entity) return;
+    const dom = Object.assign(document.createElement("div"), { className: "name-card" });
+    render(<Card entity={entity} />, dom);
+    tooltip = { pos, end, create: () => ({ dom, destroy: () => render(null, dom) }) };
+  });
+  return tooltip;
+});
+
+const extensions = [
+  marks,
+  nameCards,
+  keymap.of([
+    { key: "Mod-Enter", run: () => cowrite("continue") },
+    { key: "Mod-Shift-Enter", run: splitAtCaret },
+  ]),
+  EditorView.scrollMargins.of(() => ({ bottom: 90 })),
+  EditorView.updateListener.of(({ state }) => {
+    hasSelection.value = !state.selection.main.empty;
+  }),
+];
+
+function reveal(editor, { words, start }) {
+  const text = editor.state.doc.toString();
+  const hint = start === undefined ? -1 : toUnits(text)(start);
+  const from = hint >= 0 && text.startsWith(words, hint) ? hint : text.indexOf(words);
+  if (from < 0) return;
+  const effects = EditorView.scrollIntoView(from, { y: "center" });
+  editor.dispatch({ selection: { anchor: from, head: from + words.length }, effects });
+  editor.focus();
+}
+
+export function SceneText({ node }) {
+  const editor = useRef();
+  const credit = useQuery(showAuthorship.value && `nodes/${node.id}/authorship`);
+  useEffect(() => {
+    current = editor.current;
+    // Until the author puts it elsewhere, "Continue" means from the end.
+    current.dispatch({ selection: { anchor: current.state.doc.length } });
+  }, []);
+  useEffect(() => {
+    const { text } = node.fields;
+    setMarks(editor.current, text, [
+      ...node.mentions.map(([from, to, entity]) => [from, to, { class: "name", entity }]),
+      ...node.proposals.flatMap(({ place }) => (place ? [[...place, { class: "target" }]] : [])),
+      ...(credit?.text === text ? credit.ranges : []).map((range) => [
+        ...range,
+        { class: "by-model" },
+      ]),
+    ]);
+  }, [node, credit]);
+  useEffect(() => {
+    if (sought.value?.node !== node.id) return;
+    reveal(editor.current, sought.value);
+    sought.value = undefined;
+  }, [sought.value]);
+  return (
+    <Field
+      view={node}
+      field="text"
+      label="Text"
+      look="story"
+      hint="Start typing, or let the model write."
+      extensions={extensions}
+      handle={editor}
+    />
+  );
+}
