@@ -123,7 +123,11 @@ def measure(page: Page, last_scene: str, copies: list[str]) -> None:
             if count := folded.count():
                 folded.nth(chance.randrange(count)).click()
         scenes = page.locator(".branch.scene.is-written[aria-selected=false]")
-        clicks.append(scenes.nth(chance.randrange(scenes.count())).evaluate(_CLICK))
+        row = scenes.nth(chance.randrange(scenes.count()))
+        row.hover()
+        page.wait_for_timeout(150)  # A mouse is over a row before its button is down and up.
+        clicks.append(row.evaluate(_CLICK))
+        page.wait_for_timeout(300)
     report("a click shows its scene", clicks)
 
     page.evaluate(

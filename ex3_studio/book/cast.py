@@ -24,6 +24,17 @@ def name_key(name: str) -> str:
     return re.sub(r"^the |\.", "", " ".join(unaccented(name).lower().split()))
 
 
+def _any_of(names: Iterable[str]) -> str:
+    """Grouped by first letter: `re` would otherwise try every name at every word."""
+    rests = defaultdict(list)
+    for name in names:
+        rests[name[0]].append(re.escape(name[1:]))
+    return (
+        "|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in rests.items())
+        or "(?!)"
+    )
+
+
 class Cast:
     def __init__(self, entities: Iterable[Entity], facts: Iterable[Fact]) -> None:
         entities = list(entities)
@@ -104,6 +115,6 @@ class Cast:
             for variant in (plain, plain[0].upper() + plain[1:], plain.upper()):
                 spellings.setdefault(variant, entity)
         longest_first = sorted(spellings, key=lambda name: (-len(name), name))
-        latin = "|".join(re.escape(name) for name in longest_first if not has_han(name)) or "(?!)"
-        han = "|".join(re.escape(name) for name in longest_first if has_han(name)) or "(?!)"
+        latin = _any_of([name for name in longest_first if not has_han(name)])
+        han = _any_of([name for name in longest_first if has_han(name)])
         return spellings, re.compile(f"{han}|(?<!{_LETTER})(?:{latin})(?!{_LETTER})")

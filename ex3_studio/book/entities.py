@@ -123,7 +123,7 @@ def as_they_end(state: State) -> list[Entity]:
     return [
         entity.but(
             notes="\n".join(
-                [entity.notes, *(f.text for f in state.history_of(entity)[-_LASTING:])]
+                [entity.notes, *(f.text for f in state.history_of(entity, last=_LASTING))]
             ).strip()
         )
         for entity in state.cast.entities

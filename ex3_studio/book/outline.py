@@ -125,10 +125,14 @@ class Outline:
     def scenes_before(self, node: Node) -> list[Node]:
         return self.scenes[: self._scenes_before[node.id]]
 
-    def moment(self, node: Node) -> tuple[float, int]:
-        """When the node begins in the story: where it is read, unless it has a story time."""
-        place = self._scenes_before[node.id] + 1
-        return (place if node.story_time is None else node.story_time, place)
+    @cached_property
+    def moments(self) -> dict[str, tuple[float, int]]:
+        """When each node begins in the story: where it is read, unless it has a story time."""
+        return {
+            node.id: (place if node.story_time is None else node.story_time, place)
+            for node in self
+            for place in [self._scenes_before[node.id] + 1]
+        }
 
     def label(self, node: Node) -> str:
         """What to call a node in a message."""

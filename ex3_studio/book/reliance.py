@@ -21,7 +21,7 @@ def _now(state: State, source: str, reliant: Node) -> str | None:
     fact = state.facts.get(key)
     if not fact or fact.deleted or state.place_of(fact) is None:
         return None
-    earlier = outline.moment(outline[fact.scene]) < outline.moment(reliant)
+    earlier = outline.moments[fact.scene] < outline.moments[reliant.id]
     return digest(fact.text) if earlier else None
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property, lru_cache
 
 from ex3_models.errors import UserError
 from ex3_models.words import HAN, has_han
@@ -34,26 +34,31 @@ class Query:
         return (
             _renamer(state, entities.find(state, self.entity), self.replacement)
             if self.entity
-            else self._finder()
+            else self._find
         )
 
-    def _finder(self) -> Matcher:
-        letters = "".join(_spellings().get(letter) or re.escape(letter) for letter in self.find)
-        pattern = re.compile(letters or "(?!)", 0 if self.match_case else re.IGNORECASE)
-        letter = re.compile(_LETTER)
+    def counter(self, state: State) -> Callable[[str], int]:
+        """Far quicker than the matcher, where a word is found a hundred thousand times."""
+        if self.entity:
+            matcher = self.matcher(state)
+            return lambda text: len(matcher(text))
+        return lambda text: self._pattern.subn("", self._folded(text))[1]
 
-        def find(text: str) -> list[Edit]:
-            spans = (found.span() for found in pattern.finditer(text))
-            return [
-                Edit(start, end, self.replacement)
-                for start, end in spans
-                if not (
-                    self.whole_words
-                    and (letter.match(text, end) or (start and letter.match(text, start - 1)))
-                )
-            ]
+    def _find(self, text: str) -> list[Edit]:
+        found = self._pattern.finditer(self._folded(text))
+        return [Edit(*hit.span(), self.replacement) for hit in found]
 
-        return find
+    def _folded(self, text: str) -> str:
+        """A plain letter or quotation mark finds its accented and curly forms too."""
+        return _folded(text, self.match_case, self.find.isascii())
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        words = re.escape(self._folded(self.find)) or "(?!)"
+        # The words come first, which lets `re` skip along to them.
+        return re.compile(
+            f"{words}(?!{_LETTER})(?<!{_LETTER}{words})" if self.whole_words else words
+        )
 
 
 @dataclass(frozen=True)
@@ -67,14 +72,12 @@ class Hits:
         return f"{self.node.id}/{self.field}/{edit.start}"
 
 
-@cache
-def _spellings() -> dict[str, str]:
-    """A plain letter or quotation mark finds its accented and curly forms too."""
-    forms = {'"': '"“”', "'": "'‘’"}
-    for accented in map(chr, range(0xC0, 0x180)):
-        if (plain := unaccented(accented)) != accented:
-            forms[plain] = forms.get(plain, plain) + accented
-    return {plain: f"[{all_forms}]" for plain, all_forms in forms.items()}
+@lru_cache(maxsize=8192)
+def _folded(text: str, keep_case: bool, plain: bool) -> str:
+    """Of the same length, so that offsets carry over."""
+    if plain:
+        text = unaccented(text).replace("“", '"').replace("”", '"').replace("‘", "'")
+    return text if keep_case else text.replace("İ", "I").lower()
 
 
 def _renamer(state: State, entity: Entity, new_name: str) -> Matcher:
@@ -111,14 +114,20 @@ def _renamer(state: State, entity: Entity, new_name: str) -> Matcher:
     return rename
 
 
-def hits(state: State, query: Query) -> Iterator[Hits]:
-    matcher = query.matcher(state)
+def searched(state: State) -> Iterator[tuple[Node, str, str]]:
+    """Each node with the name and the text of each of its fields."""
     for node in state.outline:
         fields = {name: getattr(node, name) for name in ("title", "summary", "notes")}
         fields["premise"] = state.settings.premise if node.kind == "book" else ""
-        for field, text in (fields | {"text": state.text(node.id)}).items():
-            if text and (edits := matcher(text)):
-                yield Hits(node, field, text, edits)
+        fields["text"] = state.text(node.id)
+        yield from ((node, field, text) for field, text in fields.items() if text)
+
+
+def hits(state: State, query: Query) -> Iterator[Hits]:
+    matcher = query.matcher(state)
+    for node, field, text in searched(state):
+        if edits := matcher(text):
+            yield Hits(node, field, text, edits)
 
 
 def replace(book: Book, query: Query, skipped: frozenset[str] = frozenset()) -> int:

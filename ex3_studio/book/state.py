@@ -1,5 +1,6 @@
 """A book at one instant. It never changes, so any thread may read it without a lock."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -120,7 +121,8 @@ class State:
         """Words of story under a node. Front and back matter counts only for itself."""
         if top.is_leaf:
             return self.prose(top.id).words
-        return sum(self.prose(n.id).words for n in self.outline.walk(top) if n.kind == "scene")
+        scenes = self.outline.scenes if top.id == ROOT else self.outline.walk(top)
+        return sum(self.prose(node.id).words for node in scenes if node.kind == "scene")
 
     def proposals_for(self, node: Node, kind: str | None = None) -> list[Proposal]:
         return [p for p in self.proposals.values() if p.node == node.id and kind in (None, p.kind)]
@@ -168,17 +170,26 @@ class State:
         )
 
     def history_of(
-        self, entity: Entity, at: Node | None = None, through: bool = False
+        self, entity: Entity, at: Node | None = None, through: bool = False, last: int | None = None
     ) -> list[Fact]:
-        """The entity's facts in story order: all, or those before a node, or `through` it too."""
-        outline = self.outline
-        standing = sorted(
-            (outline.moment(outline[fact.scene]), place, number, fact)
-            for number, fact in enumerate(self.cast.facts_about(entity))
-            if (place := self.place_of(fact)) is not None
-        )
-        if at is None:
-            return [fact for *_, fact in standing]
-        inside = {node.id for node in outline.walk(at)} if through else set()
-        start = outline.moment(at)
-        return [fact for when, *_, fact in standing if when < start or fact.scene in inside]
+        """The entity's facts in story order: all, or those before a node, or `through` it too.
+
+        Asking for only the `last` few spares looking for the quotations of the rest.
+        """
+        outline, moments = self.outline, self.outline.moments
+        inside = {node.id for node in outline.walk(at)} if at and through else set()
+        by_scene = defaultdict(list)
+        for fact in self.cast.facts_about(entity):
+            when = moments.get(fact.scene)
+            if when and (not at or when < moments[at.id] or fact.scene in inside):
+                by_scene[fact.scene].append(fact)
+        latest_first: list[Fact] = []
+        for scene in sorted(by_scene, key=moments.__getitem__, reverse=True):
+            if last and len(latest_first) >= last:
+                break
+            places = {
+                f.id: place for f in by_scene[scene] if (place := self.place_of(f)) is not None
+            }
+            standing = (fact for fact in by_scene[scene] if fact.id in places)
+            latest_first += reversed(sorted(standing, key=lambda fact: places[fact.id]))  # noqa: C413
+        return latest_first[:last][::-1]

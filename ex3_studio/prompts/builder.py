@@ -266,7 +266,7 @@ class Prompts:
         earlier = [
             s
             for s in outline.scenes_before(scene)[:-1]
-            if outline.moment(s) < outline.moment(scene)
+            if outline.moments[s.id] < outline.moments[scene.id]
         ]
         query = f"{scene.summary} {outline.parent(scene).summary}".strip()
         found = self._recall.nearest(self._state, earlier, query, _RECALLED) if query else []

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -33,7 +34,7 @@ def test_a_manuscript_is_previewed_mended_read_continued_and_exported(page, file
     press(page, "Import 3 chapters")
 
     expect(page.get_by_role("treeitem")).to_have_count(7)
-    expect(field(page, "Summary")).to_contain_text("took the")
+    expect(field(page, "Summary")).to_have_value(re.compile("took the"))
     page.get_by_label("Chapters to come").fill("2")
     page.get_by_label("Direction").fill("Tobias confesses.")
     press(page, "Continue this book")

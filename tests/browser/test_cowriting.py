@@ -24,7 +24,11 @@ TEXT = "🌊 It rose. The tide came in. Maren ran."
 @pytest.fixture
 def scenes(book, engine):
     """Three chapters of one scene, read for their facts."""
-    texts = ["At dawn Maren found a brass key.", "Maren ate. At noon Maren sold the boat.", "Maren lay down. Then Maren slept."]
+    texts = [
+        "At dawn Maren found a brass key.",
+        "Maren ate. At noon Maren sold the boat.",
+        "Maren lay down. Then Maren slept.",
+    ]
     made = []
     for text in texts:
         editing.add(book, "book", "chapter")
@@ -150,7 +154,7 @@ def test_an_answer_links_to_the_passages_that_it_rests_on(page, scenes, engine):
     page.keyboard.press("Enter")
     expect(page.locator(".answer")).to_have_text("Maren did.")
     assert any("sold the boat." in prompt_of(r) for r in engine.requests if r.opening == "Answer:")
-    page.locator(".ask q", has_text="sold the boat").click()
+    page.locator(".ask i", has_text="sold the boat").click()
     selected_words(page, "Maren ate. At noon Maren sold the boat.")
 
 

@@ -1,9 +1,10 @@
 from playwright.sync_api import expect
 
 from ex3_models.host import Host
+from ex3_studio.book import entities
 from ex3_studio.book.book import Book
 from ex3_studio.expand.start import NewBook
-from tests.browser.steps import append, choose, field, open_node, press, saved
+from tests.browser.steps import append, choose, field, open_node, press, saved, tab
 from tests.support import add_scene, type_in
 
 
@@ -102,3 +103,21 @@ def test_a_book_that_is_open_elsewhere_says_so(page, home):
         page.goto("/desk?book=Tides")
         expect(page.get_by_role("alert")).to_contain_text("already open")
     expect(page.get_by_role("treeitem")).to_have_count(1)
+
+
+def test_an_entity_is_edited_merged_and_deleted(page, book):
+    for name in ("Zed", "Zedekiah"):
+        entities.save_entity(book, None, name, "character")
+    open_node(page)
+    tab(page, "Cast")
+    press(page, "Zed")
+    page.get_by_label("Your notes").fill("One-eyed.")
+    page.keyboard.press("Escape")
+    expect(page.locator(".entity .notes")).to_have_text("One-eyed.")
+    press(page, "Zed")
+    page.get_by_label("The same as").select_option(label="Zedekiah")
+    press(page, "Merge")
+    expect(page.locator(".entity")).to_have_text(["ZedekiahcharacterAlso ZedOne-eyed."])
+    press(page, "Zedekiah")
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.locator(".entity")).to_have_count(0)

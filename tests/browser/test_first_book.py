@@ -50,7 +50,7 @@ def test_from_a_premise_to_an_export(page):
 
     page.reload()
     expect(field(page, "Text")).to_contain_text(f"Then Zed {MARKUP} came.")
-    expect(field(page, "Summary")).to_have_text("Maren Voss climbs the lighthouse.")
+    expect(field(page, "Summary")).to_have_value("Maren Voss climbs the lighthouse.")
     expect(page.get_by_role("treeitem", selected=True)).to_contain_text(f"scene {MARKUP}")
     for name in ("Maren Voss", f"Zed {MARKUP}"):
         expect(page.get_by_label("Entities").get_by_role("button", name=name)).to_be_visible()

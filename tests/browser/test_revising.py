@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -64,7 +66,7 @@ def test_the_tree_is_arranged_by_keyboard(page, book, abc):
         page.wait_for_timeout(100)
     assert book.state.text(abc["A"]) == "A one. A two.\n\nC one. C two."
     page.keyboard.press("End")
-    expect(field(page, "Title")).to_have_text("A")
+    expect(field(page, "Title")).to_have_value("A")
     page.keyboard.press("F2")
     page.keyboard.type("Z")
     expect(row(page, "ZA")).to_be_visible()
@@ -154,7 +156,7 @@ def test_prose_that_has_left_its_summary_can_update_it(page, book, written):
     retype(page, "Text", "The sea kept them all.")
     press(page, "Summarise the text")
     press(page, "Accept")
-    expect(field(page, "Summary")).to_have_text("The sea kept them all.")
+    expect(field(page, "Summary")).to_have_value("The sea kept them all.")
     expect(page.locator(".branch .stale")).to_have_count(0)
 
 
@@ -166,14 +168,14 @@ def test_a_character_is_renamed_everywhere_as_one_step(page, book, written):
     page.get_by_label("New name").fill("Kira Holt")
     expect(page.locator(".hits ins").first).to_have_text("Kira Holt")
     press(page, "Rename")
-    expect(field(page, "Premise")).to_contain_text("Kira Holt keeps")
+    expect(field(page, "Premise")).to_have_value(re.compile("Kira Holt keeps"))
     after = exported(book.state, ".txt"), exported(book.state, ".txt", bible=True)
     assert after == tuple(
         text.replace(b"Maren", b"Kira").replace(b"Voss", b"Holt") for text in before
     )
     expect(page.locator(".branch .stale")).to_have_count(0)
     press(page, "Undo")
-    expect(field(page, "Premise")).to_contain_text("Maren Voss keeps")
+    expect(field(page, "Premise")).to_have_value(re.compile("Maren Voss keeps"))
     assert (exported(book.state, ".txt"), exported(book.state, ".txt", bible=True)) == before
 
 
@@ -183,7 +185,7 @@ def test_find_leads_to_a_hit_and_replace_spares_what_is_unticked(page, book, abc
     page.keyboard.type("TWO")
     expect(page.locator(".hits li")).to_have_count(3)
     page.locator(".hits button").last.click()
-    expect(field(page, "Title")).to_have_text("C")
+    expect(field(page, "Title")).to_have_value("C")
     selected_words(page, "two")
     page.keyboard.press("ControlOrMeta+f")
     page.get_by_label("Replace with").fill("2")

@@ -2,10 +2,12 @@
 
 import os
 import socket
+import sys
 import tempfile
 import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import uvicorn
@@ -16,6 +18,7 @@ from fastapi.staticfiles import StaticFiles
 from ex3_models.errors import UserError
 from ex3_models.home import Home
 from ex3_models.host import Host
+from ex3_models.llama.engine import LlamaEngine
 from ex3_studio.studio.studio import Studio
 from ex3_ui.api.arrivals import arrival_routes
 from ex3_ui.api.book import book_routes
@@ -72,10 +75,11 @@ def web_server(app: FastAPI) -> uvicorn.Server:
 
 
 def run(host: str, port: int | None, open_browser: bool) -> None:
+    sys.setswitchinterval(0.001)  # A click must not wait behind a job's thread.
     home = Home.find()
     with (
         listen(host, port) as listener,
-        Studio(home, Host(home)) as studio,
+        Studio(home, Host(home, partial(LlamaEngine, give_way=True))) as studio,
         application(studio) as app,
         suppress(KeyboardInterrupt),
     ):

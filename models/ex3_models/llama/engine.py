@@ -31,7 +31,9 @@ _STOP_POLL_SECONDS = 0.05
 class LlamaEngine:
     """Starts loading at once; the first use waits for the model and reports any failure."""
 
-    def __init__(self, path: Path, window: int = WINDOW) -> None:
+    def __init__(self, path: Path, window: int = WINDOW, give_way: bool = False) -> None:
+        """`give_way`: to every other program, as a page needs it to."""
+        options = [str(path), str(window), *(["give-way"] if give_way else [])]
         self.name = path.stem
         self._died = Failed(
             f"The model {self.name} stopped unexpectedly, most often for lack of memory; "
@@ -39,7 +41,7 @@ class LlamaEngine:
         )
         # -P: a folder that the user happens to stand in must not supply modules.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "ex3_models.llama.worker", str(path), str(window)],
+            [sys.executable, "-P", "-m", "ex3_models.llama.worker", *options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )

@@ -3,9 +3,12 @@
 import os
 import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
+
+import psutil
 
 from ex3_models.errors import UserError
 from ex3_models.llama.context import Context
@@ -13,10 +16,16 @@ from ex3_models.llama.protocol import LOADING, Cancel, Count, Failed, Sender, Su
 from ex3_models.llama.scheduler import Scheduler
 
 
+def _give_way() -> None:
+    """The page must answer at once, though the model would use every core."""
+    if sys.platform == "linux":  # Where a mere `nice` still doubles the time of a click.
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+    else:
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+
+
 def main(path: Path, window: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    if hasattr(os, "nice"):
-        os.nice(10)  # The page must answer at once, though the model uses every core.
     parent = Sender(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # Whatever a GPU driver prints must not land among the messages.
     try:
@@ -49,6 +58,9 @@ def main(path: Path, window: int) -> None:
 
 
 if __name__ == "__main__":
+    if sys.argv[3:]:
+        with suppress(OSError):  # A container may not allow it.
+            _give_way()
     try:
         main(Path(sys.argv[1]), int(sys.argv[2]))
     except BrokenPipeError:

@@ -13,7 +13,7 @@ from ex3_studio.studio.studio import Studio
 from ex3_ui.views.jobs import desk_view, job_view
 from ex3_ui.views.models import offers
 
-_EVENT_SECONDS = 0.04
+_EVENT_SECONDS = 0.07
 
 
 def library_routes(studio: Studio) -> APIRouter:

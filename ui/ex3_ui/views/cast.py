@@ -6,7 +6,7 @@ from typing import Any
 from ex3_studio.book.records import Entity, Fact, Node
 from ex3_studio.book.state import State
 
-_FACTS_SHOWN = 6
+_FACTS_SHOWN = 4
 
 
 def cast_at(state: State, node: Node, in_text: Iterable[Entity]) -> list[dict[str, Any]]:
@@ -16,7 +16,7 @@ def cast_at(state: State, node: Node, in_text: Iterable[Entity]) -> list[dict[st
     told += [child.summary for child in state.outline.children(node)]
     told += [state.settings.premise] if node.kind == "book" else []
     return [
-        _card(state, entity, state.history_of(entity, node, through=True)[-_FACTS_SHOWN:])
+        _card(state, entity, state.history_of(entity, node, through=True, last=_FACTS_SHOWN))
         for entity in {e.id: e for e in (*in_text, *state.cast.named_in("\n".join(told)))}.values()
     ]
 
@@ -35,7 +35,7 @@ def _card(state: State, entity: Entity, facts: Iterable[Fact]) -> dict[str, Any]
     outline = state.outline
     return entity.model_dump() | {
         "facts": [
-            fact.model_dump()
+            fact.model_dump(include={"id", "text", "scene", "quote", "hidden_until"})
             | {
                 "where": outline.label(outline[fact.scene]),
                 "until": (until := outline.get(fact.hidden_until or "")) and outline.label(until),

@@ -6,11 +6,11 @@ from typing import Any
 from ex3_studio.book import history
 from ex3_studio.book.authorship import Authorship
 from ex3_studio.book.book import Book
-from ex3_studio.book.replacing import Query, hits
+from ex3_studio.book.replacing import Query, hits, searched
 from ex3_studio.book.state import State
 from ex3_studio.diff import edits
 
-_HITS_SHOWN = 300
+_HITS_SHOWN = 100
 _AROUND = 45
 
 
@@ -69,11 +69,12 @@ def past_view(state: State) -> dict[str, Any]:
 
 
 def search_view(state: State, query: Query) -> dict[str, Any]:
-    found = list(hits(state, query))
-    shown = ((place, edit) for place in found for edit in place.edits)
+    count = query.counter(state)
+    counts = [(node.locked, count(text)) for node, _, text in searched(state)]
+    shown = ((place, edit) for place in hits(state, query) for edit in place.edits)
     return {
-        "count": sum(len(place.edits) for place in found),
-        "locked": sum(len(place.edits) for place in found if place.node.locked),
+        "count": sum(number for _, number in counts),
+        "locked": sum(number for locked, number in counts if locked),
         "hits": [
             {
                 "key": place.key(edit),

@@ -27,7 +27,7 @@ export function Ask() {
       {text && <p class="answer">{text}</p>}
       {sources?.map(([scene, label, words]) => (
         <Button key={words} look="link" onClick={() => seek(scene, words)}>
-          <span class="faint">{label}</span> <q>{words}</q>
+          <span class="faint">{label}</span> <i>{words}</i>
         </Button>
       ))}
     </div>

@@ -1,5 +1,5 @@
 // Entities: those in the selected node as of that node, or everyone.
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { upload } from "../api.js";
 import { Button } from "../controls.jsx";
 import { inBook } from "./address.js";
@@ -38,12 +38,18 @@ function Cards({ entities, empty }) {
   return entities?.map?.((entity) => <Card key={entity.id} entity={entity} />);
 }
 
-export const Here = () => (
-  <Cards
-    entities={view.value.cast}
-    empty="People and places appear here once the text names them and a model has read it. You can add your own."
-  />
-);
+export function Here() {
+  // A frame behind the text, which is what the author clicked for.
+  const [cast, setCast] = useState(view.value.cast);
+  useEffect(() => setCast(view.value.cast), [view.value]);
+  const cards = () => (
+    <Cards
+      entities={cast}
+      empty="People and places appear here once the text names them and a model has read it. You can add your own."
+    />
+  );
+  return useMemo(cards, [cast]);
+}
 
 export function Everyone() {
   const [wanted, setWanted] = useState("");

@@ -1,15 +1,11 @@
 // What is under a node: as cards with their summaries, or a chapter as one running text.
 import { Button, counted } from "../controls.jsx";
 import { draggable, dropTarget } from "./arranging.js";
-import { saving, shown, typed } from "./autosave.js";
 import { Field } from "./editor.jsx";
 import { chapterAsText } from "./preferences.js";
 import { change, select, useQuery } from "./store.js";
 
 function Card({ child }) {
-  saving.value; // Read so as to be drawn again when a save is answered.
-  const summary = shown(child, "summary");
-  const type = (event) => typed(child.id, "summary", shown(child, "summary"), event.target.value);
   return (
     <li class={`card is-${child.status}`} {...dropTarget(child.id, true)}>
       <header {...draggable(child.id)}>
@@ -20,12 +16,12 @@ function Card({ child }) {
           {child.written > 0 ? counted(child.written, "word") : child.status}
         </span>
       </header>
-      <textarea
-        aria-label={`Summary of ${child.label}`}
-        placeholder="What happens?"
-        value={summary}
-        readOnly={child.locked}
-        onInput={type}
+      <Field
+        view={child}
+        field="summary"
+        label={`Summary of ${child.label}`}
+        look="summary"
+        hint="What happens?"
       />
     </li>
   );

@@ -1,4 +1,4 @@
-// CodeMirror, for everything that is typed into a book or streamed into it.
+// Where a book is typed into: CodeMirror for prose, and a plain box for the rest.
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { Annotation, Compartment, EditorState, Transaction } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
@@ -20,17 +20,11 @@ function difference(old, text) {
   return { from, to: old.length - kept, insert: text.slice(from, text.length - kept) };
 }
 
-const oneLine = EditorState.transactionFilter.of((change) =>
-  change.newDoc.lines > Math.max(1, change.startState.doc.lines) && !change.annotation(fromServer)
-    ? []
-    : change,
-);
-
 export function Editor({
   text,
   label,
   hint = "",
-  look = "",
+
   onType,
   readOnly,
   extensions = [],
@@ -50,11 +44,12 @@ export function Editor({
       }
     };
     editor.current = new EditorView({
-      parent: parent.current,
       doc: text,
+      // Until the author puts the caret elsewhere, "Continue" means from the end.
+      selection: { anchor: text.replaceAll("\r\n", "\n").length },
       extensions: [
         extensions,
-        look.includes("story") ? typography : [],
+        typography,
         history(),
         keymap.of([...defaultKeymap, ...historyKeymap]),
         EditorView.lineWrapping,
@@ -62,16 +57,16 @@ export function Editor({
         EditorView.updateListener.of(report),
         placeholder(hint),
         editing.of(access()),
-        look.includes("title") ? oneLine : [],
       ],
     });
+    parent.current.append(editor.current.dom); // Attached last, it is laid out once.
     return () => editor.current.destroy();
   }, []);
 
-  useLayoutEffect(
-    () => editor.current.dispatch({ effects: editing.reconfigure(access()) }),
-    [readOnly],
-  );
+  useLayoutEffect(() => {
+    if (editor.current.state.readOnly !== !!readOnly)
+      editor.current.dispatch({ effects: editing.reconfigure(access()) });
+  }, [readOnly]);
 
   useLayoutEffect(() => {
     const old = editor.current.state.doc.toString();
@@ -80,19 +75,39 @@ export function Editor({
     editor.current.dispatch({ changes: difference(old, text), annotations });
   });
 
-  return <div class={`editor ${look}`} data-label={label} ref={parent} />;
+  return <div class="story" ref={parent} />;
 }
 
-// An editor that saves what is typed into one field of a node.
+// For a title, a summary or a note, which need none of an editor's weight.
+function Box({ text, label, hint, look, onType, readOnly }) {
+  const oneLine = (event) =>
+    look === "title" && event.key === "Enter" && !event.isComposing && event.preventDefault();
+  return (
+    <div class={`box ${look}`} data-label={label}>
+      <textarea
+        rows="1"
+        aria-label={label}
+        placeholder={hint}
+        value={text}
+        readOnly={readOnly}
+        onKeyDown={oneLine}
+        onInput={(event) => onType(text, event.target.value)}
+      />
+    </div>
+  );
+}
+
+// Saves what is typed into one field of a node.
 export function Field({ view, field, ...rest }) {
   saving.value; // Read so as to be drawn again when a save is answered.
   const onType = (before, value) => {
     stay();
     typed(view.id, field, before, value);
   };
+  const Input = rest.look === "story" ? Editor : Box;
   const text = shown(view, field) ?? "";
   return (
-    <Editor
+    <Input
       key={`${view.id}/${field}`}
       text={text}
       onType={onType}

@@ -1,5 +1,5 @@
 // One entity: its names and the author's notes, and its facts along the book.
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Button, Dialog, Select, withFields } from "../controls.jsx";
 import { change, open, outline, seek, useQuery } from "./store.js";
 
@@ -47,7 +47,7 @@ function Fact({ fact }) {
         </Button>
       </div>
       <Button look="link" onClick={() => seek(fact.scene, fact.quote)}>
-        {fact.where}: <q>{fact.quote}</q>
+        {fact.where}: <i>{fact.quote}</i>
       </Button>
     </li>
   );
@@ -74,16 +74,23 @@ function Merge({ entity, onDone }) {
 
 function Form({ entity, onClose }) {
   const [kind, setKind] = useState(entity.kind);
-  const done = (answer) => answer && onClose();
-  const save = ({ aliases, ...fields }) =>
-    change("save_entity", {
-      ...fields,
-      entity_id: entity.id,
-      aliases: aliases.split(/[,，、]/),
-    }).then(done);
+  // What is typed is saved even if the dialog is just closed.
+  const unsaved = useRef();
+  const store = ({ aliases, ...fields }) =>
+    change("save_entity", { ...fields, entity_id: entity.id, aliases: aliases.split(/[,，、]/) });
+  useEffect(() => () => unsaved.current?.name && store(unsaved.current), []);
+  const note = (event) => {
+    if (event.target.name) unsaved.current = Object.fromEntries(new FormData(event.currentTarget));
+  };
+  const done = (answer) => {
+    if (!answer) return;
+    unsaved.current = undefined;
+    onClose();
+  };
+  const save = (fields) => store(fields).then(done);
   return (
     <>
-      <form class="stack" onSubmit={withFields(save)}>
+      <form class="stack" onInput={note} onSubmit={withFields(save)}>
         <div class="row">
           <label class="grow">
             <span>Name</span>

@@ -69,12 +69,11 @@ function Live({ node }) {
         <header>
           {live.kind === "prose" ? "The model is writing…" : "The model is planning…"}
         </header>
-        <Editor
-          text={live.text}
-          label="Being written"
-          look={live.kind === "prose" ? "story" : "summary"}
-          readOnly
-        />
+        {live.kind === "prose" ? (
+          <Editor text={live.text} label="Being written" readOnly />
+        ) : (
+          <div class="difference">{live.text}</div>
+        )}
       </section>
     )
   );

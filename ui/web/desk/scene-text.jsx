@@ -74,8 +74,7 @@ export function SceneText({ node }) {
   const credit = useQuery(showAuthorship.value && `nodes/${node.id}/authorship`);
   useEffect(() => {
     current = editor.current;
-    // Until the author puts it elsewhere, "Continue" means from the end.
-    current.dispatch({ selection: { anchor: current.state.doc.length } });
+    hasSelection.value = false;
   }, []);
   useEffect(() => {
     const { text } = node.fields;

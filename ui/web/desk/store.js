@@ -68,7 +68,20 @@ const reload = latest(async () => {
 function show(id) {
   selected.value = id;
   history.replaceState(null, "", `${location.pathname}${location.search}#${id}`);
-  return loadNode();
+  if (fetchedAhead?.id !== id || fetchedAhead.version !== version.value) return loadNode();
+  view.value = fetchedAhead;
+}
+
+// The pointer reaches a row some time before the click does.
+let fetchedAhead;
+let pointedAt;
+const fetchPointedAt = latest(async () => {
+  fetchedAhead = await get(inBook(`nodes/${pointedAt}`)).catch(() => undefined);
+});
+
+export function fetchAhead(id) {
+  pointedAt = id;
+  fetchPointedAt();
 }
 
 export function stay() {
@@ -99,6 +112,7 @@ export async function request(path, body) {
 // Resolves to `{ result }` once the page shows the change.
 export async function change(operation, parameters) {
   const done = await request(`change/${operation}`, parameters);
+  fetchedAhead = undefined;
   if (done) await reload();
   return done;
 }

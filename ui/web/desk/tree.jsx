@@ -1,9 +1,9 @@
 // The outline.
 import { signal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Button } from "../controls.jsx";
 import * as arrange from "./arranging.js";
-import { outline, select, selected } from "./store.js";
+import { fetchAhead, outline, select, selected } from "./store.js";
 
 const OPEN_UP_TO_ROWS = 60;
 const folds = signal({});
@@ -28,7 +28,13 @@ function visible(rows) {
       ? above.has(row.id) || (folds.value[row.id] ?? usual)
       : undefined;
     if (open) depths.set(row.id, depth);
-    shown.push({ ...row, depth, open, above: above.has(row.id) });
+    shown.push({
+      ...row,
+      depth,
+      open,
+      above: above.has(row.id),
+      current: row.id === selected.value,
+    });
   }
   return shown;
 }
@@ -41,17 +47,15 @@ function toggle(row) {
 // The tree takes the focus back when the row that had it is moved or deleted.
 let hasFocus = false;
 
-function Row({ row }) {
-  const current = row.id === selected.value;
+// A long book has hundreds of rows, and a click or a keystroke changes two or three.
+const Row = ({ row }) => useMemo(() => <Branch row={row} />, [JSON.stringify(row)]);
+
+function Branch({ row }) {
+  const { current } = row;
   const element = useRef();
   useEffect(() => {
     if (current) element.current.scrollIntoView({ block: "nearest" });
   }, [current]);
-  useEffect(() => {
-    const lost =
-      document.activeElement === document.body || document.activeElement.role === "treeitem";
-    if (current && hasFocus && lost) element.current.focus({ preventScroll: true });
-  });
   const click = (event) => {
     if (event.target.matches(".twist")) return toggle(row);
     if (row.open === false) fold(row.id, true);
@@ -69,6 +73,7 @@ function Row({ row }) {
       aria-expanded={row.open}
       tabIndex={current ? 0 : -1}
       onClick={click}
+      onPointerEnter={() => fetchAhead(row.id)}
       {...arrange.draggable(row.id)}
       {...arrange.dropTarget(row.id)}
     >
@@ -130,6 +135,12 @@ export function Tree() {
       });
     }
   }, []);
+  useEffect(() => {
+    const lost =
+      document.activeElement === document.body || document.activeElement.role === "treeitem";
+    if (hasFocus && lost)
+      document.querySelector("[role=treeitem][aria-selected=true]")?.focus({ preventScroll: true });
+  });
   return (
     <nav class="pane outline" aria-label="Outline">
       <div role="tree" class="scroll" onKeyDown={(event) => navigate(rows, event)}>
