@@ -17,11 +17,11 @@ from ex3_studio.run import Run, Streamed, Work
 Tool = Literal["continue", "rewrite", "expand", "shorten", "describe", "instruct"]
 MAX_TAKES = 3
 
-_CARRY_ON = Length(30, 50, 90)
+_CARRY_ON = Length(25, 35, 55)
 # As shares of the selection: the least, enough, and the most.
 _SHARES = {"expand": (1.4, 1.8, 2.4), "shorten": (0.2, 0.5, 0.6), "instruct": (0.0, 2.0, 3.0)}
 _SAME_LENGTH = (0.6, 1.1, 1.4)
-_DESCRIPTION = Length(25, 35, 60)
+_DESCRIPTION = Length(15, 25, 40)
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,8 @@ def co_write(run: Run, scene: Node, selection: Selection, note: str = "") -> Wor
         drafts = (respelt(take(reply), state, f"{text} {note}") for reply in replies)
         takes = [d.rstrip(".。") if is_fragment else whole_sentences(d) or d for d in drafts]
         takes = [draft for draft in dict.fromkeys(takes) if draft.strip() and draft != chosen]
+        if tool == "shorten":
+            takes = [draft for draft in takes if count_words(draft) < count_words(chosen)]
         gap = (
             prompts.phrase("space") if tool == "continue" and text[end : end + 1].isalnum() else ""
         )

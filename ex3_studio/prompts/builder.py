@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ex3_models.engine import Engine, Message
+from ex3_models.words import count_words
 from ex3_studio.book.records import ROOT, Entity, Fact, Kind, Node, Sources, digest
 from ex3_studio.book.state import State
 from ex3_studio.expand.shape import target_words
@@ -160,6 +161,7 @@ class Prompts:
             tool=tool,
             before=memory.tail(before.strip(), self._share(_LAST_PROSE / 2), self._count),
             passage=passage,
+            words=count_words(passage),
             note=note,
             point_of_view=scene.point_of_view or settings.point_of_view,
             tense=scene.tense or settings.tense,

@@ -1,4 +1,4 @@
-"""The few GBNF forms that replies are held to. Every string in them has a bound."""
+"""The few GBNF forms that replies are held to."""
 
 import json
 from collections.abc import Iterable
@@ -27,9 +27,12 @@ def clause(size: int) -> str:
 
 
 def sentence(size: int) -> str:
-    """One sentence. Past `size` characters it may start no new clause, which winds it up."""
+    """One sentence. Past `size` characters it may start no new clause, which winds it up.
+
+    Its bound is the request's tokens: one in characters would put a full stop inside a word.
+    """
     end = "[.!?。！？]"
-    return f"({phrase(6, size)} {end} | {phrase(size, size)} last{{1,{size}}} {end})"
+    return f"({phrase(6, size)} {end} | {phrase(size, size)} last+ {end})"
 
 
 def grammar(*forms: str, capitals: Iterable[str] | None = None) -> str:

@@ -62,13 +62,14 @@ def test_continue_puts_one_of_three_takes_at_the_caret(page, book, engine):
     [
         ("Rewrite", "in fresh words"),
         ("Expand", "twice the length"),
-        ("Shorten", "half the length"),
+        ("Shorten", "more concise"),
         (None, "Make it cold."),
     ],
 )
 def test_a_selection_is_reworked_with_a_word_level_diff(page, book, engine, tool, asked):
     scene = add_scene(book, TEXT)
-    engine.answer = lambda request: "The ice came in." if request.length else None
+    reply = "The ice came." if tool == "Shorten" else "The ice came in."
+    engine.answer = lambda request: reply if request.length else None
     open_node(page, scene)
     select_words(page, len("🌊 It rose. "), len("The tide came in."))
     if tool:
@@ -76,12 +77,12 @@ def test_a_selection_is_reworked_with_a_word_level_diff(page, book, engine, tool
     else:
         page.get_by_label("Instruction").fill(asked)
         page.keyboard.press("Enter")
-    expect(page.locator(".take del")).to_have_text("tide")
+    expect(page.locator(".take del").first).to_have_text("tide")
     expect(page.locator(".take ins")).to_have_text("ice")
     assert asked in engine.prose_prompts[0]
     assert book.state.text(scene) == TEXT
     press(page, "Keep")
-    expect(field(page, "Text")).to_have_text(TEXT.replace("tide", "ice"))
+    expect(field(page, "Text")).to_have_text(TEXT.replace("The tide came in.", reply))
 
 
 def test_a_description_is_added_and_can_be_rejected(page, book, engine):

@@ -37,11 +37,13 @@ const dialogs = {
 };
 
 function OpenDialog() {
-  const Open = dialogs[dialog.value?.name];
+  const shown = dialog.value;
+  const Open = dialogs[shown?.name];
+  // A dialog says that it has closed a moment late, when the next may be open.
   const close = () => {
-    dialog.value = undefined;
+    if (dialog.value === shown) dialog.value = undefined;
   };
-  return Open && <Open {...dialog.value} key={dialog.value} onClose={close} />;
+  return Open && <Open {...shown} key={shown} onClose={close} />;
 }
 
 function Toast() {

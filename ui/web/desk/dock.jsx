@@ -1,10 +1,10 @@
 // The co-writing tools, and the takes that come of them, kept in sight at the foot of a scene.
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Button, Select, withFields } from "../controls.jsx";
 import { Difference } from "./difference.jsx";
 import { Field } from "./editor.jsx";
 import { takes } from "./preferences.js";
-import { cowrite, hasSelection } from "./scene-text.jsx";
+import { cowrite, hasSelection, keepCaretInSight } from "./scene-text.jsx";
 import { change, job, modelIsBusy } from "./store.js";
 
 const ON_A_SELECTION = {
@@ -44,9 +44,15 @@ function Take({ node, take, number }) {
 export function Dock({ node }) {
   const live = job.value?.live;
   const note = useRef();
+  const opened = useRef(false);
   const busy = modelIsBusy.value;
   const use = (tool) => cowrite(tool, note.current.value);
   const offered = node.proposals.filter((proposal) => proposal.kind === "passage");
+  // As takes come in they grow upwards, over the place that they are for.
+  useEffect(() => {
+    if (opened.current && (offered.length || live?.kind === "takes")) keepCaretInSight();
+    opened.current = true;
+  }, [offered.length, live?.kind === "takes" && live.text.length >> 6]);
   return (
     <div class="dock">
       <div class="takes">

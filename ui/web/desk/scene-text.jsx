@@ -34,6 +34,10 @@ export function splitAtCaret() {
   return true;
 }
 
+export function keepCaretInSight() {
+  current.dispatch({ effects: EditorView.scrollIntoView(current.state.selection.main.to) });
+}
+
 const nameCards = hoverTooltip((editor, at) => {
   let tooltip = null;
   editor.state.field(marks).between(at, at, (pos, end, mark) => {
@@ -53,7 +57,9 @@ const extensions = [
     { key: "Mod-Enter", run: () => cowrite("continue") },
     { key: "Mod-Shift-Enter", run: splitAtCaret },
   ]),
-  EditorView.scrollMargins.of(() => ({ bottom: 90 })),
+  EditorView.scrollMargins.of(() => ({
+    bottom: 40 + (document.querySelector(".dock")?.offsetHeight ?? 0),
+  })),
   EditorView.updateListener.of(({ state }) => {
     hasSelection.value = !state.selection.main.empty;
   }),
