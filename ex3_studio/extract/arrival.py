@@ -14,16 +14,16 @@ from ex3_studio.book.change import Change
 from ex3_studio.book.entities import adopt
 from ex3_studio.book.outline import MAX_DEPTH
 from ex3_studio.book.records import FORMAT, ROOT, Kind, Node, Settings
-from ex3_studio.extract.labels import is_credit, is_title
+from ex3_studio.extract.divisions import EPIGRAPH_WORDS
 from ex3_studio.extract.structure import find_marks
 from ex3_studio.extract.voice import language_of, voice_of
 from ex3_studio.formats import bring
 from ex3_studio.formats.document import INNERMOST, Block, Document, Mark
+from ex3_studio.formats.labels import is_credit, is_title
 from ex3_studio.formats.prose import Paragraph, Span, stored
 from ex3_studio.formats.source import too_large
 
 MAX_NODES = 30_000
-_EPIGRAPH_WORDS = 150
 _BYLINE = re.compile(r"(?:by |author: ?|作者[:：]\s*)(.+)|(.{2,12}?)\s*著", re.IGNORECASE)
 
 
@@ -37,6 +37,7 @@ class Section:
 class Arrival:
     def __init__(self, document: Document, name: str) -> None:
         self.document = document
+        document.mark_blank_breaks()
         self.marks = document.marks or (find_marks(document) if document.blocks else [])
         if len(self.marks) + sum(block.is_break for block in document.blocks) > MAX_NODES:
             raise too_large(name, f"{MAX_NODES:,} chapters and scenes")
@@ -131,7 +132,7 @@ class _Tree:
         if mark.kind == "part":
             self._parts.append(node)
             if words := sum(count_words(block.text) for block in body):
-                kind: Kind = "chapter" if words > _EPIGRAPH_WORDS else "matter"
+                kind: Kind = "chapter" if words > EPIGRAPH_WORDS else "matter"
                 self.add(Section(Mark(mark.at, kind, depth=INNERMOST), "", body))
         elif mark.kind == "chapter":
             self._scenes(node, body, {})

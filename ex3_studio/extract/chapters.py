@@ -1,10 +1,13 @@
 """Decides which lines head the chapters: by numbers, by styles, or by a repeated shape."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import median_low
 
-from ex3_studio.extract.labels import (
+from ex3_studio.extract.numbering import Heading, Survey
+from ex3_studio.formats.document import Block
+from ex3_studio.formats.labels import (
     CHAPTER,
     PART_WORDS,
     is_credit,
@@ -12,8 +15,6 @@ from ex3_studio.extract.labels import (
     is_named_chapter,
     is_title,
 )
-from ex3_studio.extract.numbering import Heading, Survey
-from ex3_studio.formats.document import Block
 
 _CHAPTER_WORDS = 1000  # Under a smaller heading than a chapter's, less than this is a scene.
 _SHAPED_WORDS = 100
@@ -39,9 +40,13 @@ def chapter_headings(
         sections = label.is_bare and level != survey.blocks[styled[0]].level and len(styled) > 2
         sections = sections and median_low(survey.sizes(numbered, end)) < _CHAPTER_WORDS
         return styled if inside_parts or sections else numbered
-    if numbered and (label := survey.labels[numbered[0]]) and label.series in PART_WORDS:
+    label = survey.labels[numbered[0]] if numbered else None
+    if label and label.series in PART_WORDS:
         return _shaped(survey, start, end, besides=set(numbered)) or numbered
-    return numbered or styled or _shaped(survey, start, end, besides=set())
+    if label and (label.is_known or not label.title):
+        return numbered
+    # "One Night" and "Two Promises" may be two titles among many.
+    return max(numbered, styled or _shaped(survey, start, end, besides=set()), key=len)
 
 
 def _numbered(
@@ -82,9 +87,8 @@ def _styled(survey: Survey, start: int, end: int) -> list[int]:
         return []
     for places, inner in zip(levels, [*levels[1:], []], strict=False):
         sizes = survey.sizes(places, end)
-        bare = sum(
-            not survey.words(at, min([i for i in inner if i > at][:1] or [end])) for at in places
-        )
+        ends = [*inner, end]
+        bare = sum(not survey.words(at, ends[bisect(inner, at)]) for at in places)
         holds_chapters = len(inner) >= len(places) and bare > len(places) / 2
         long_inside = inner and median_low(survey.sizes(inner, end)) >= _CHAPTER_WORDS
         named = any((label := survey.labels[at]) and label.series in PART_WORDS for at in places)
@@ -147,7 +151,8 @@ def peers(survey: Survey, chapters: list[int], start: int, end: int) -> set[int]
         block = blocks[at]
         if block.matter or survey.prose[at]:
             continue
-        same_look = bool(look) and look_of(block) == look and not is_matter_heading(block.text)
+        may_be_story = first < at < chapters[-1] or not is_matter_heading(block.text)
+        same_look = bool(look) and look_of(block) == look and may_be_story
         heads_prose = survey.words(at + 1, at + 4) > 0
         if at < first:
             if (is_named_chapter(block.text) and _leads_into_prose(survey, at, first)) or (

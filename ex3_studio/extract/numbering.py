@@ -7,8 +7,8 @@ from itertools import accumulate
 from statistics import median_low
 
 from ex3_models.words import count_words
-from ex3_studio.extract.labels import CHAPTER, Label, is_prose, label_of
 from ex3_studio.formats.document import Block
+from ex3_studio.formats.labels import CHAPTER, Label, is_prose, label_of
 
 # What a heading is worth to a series, and what it costs to break the count for it.
 _SURE, _DOUBTFUL, _EMPTY = 1.0, 0.4, 0.1

@@ -100,6 +100,7 @@ class _Collector:
         if block.text:
             bold = all(span.bold or span.text.isspace() for span in spans)
             block.look = "bold" if bold else "spaced" if self._blanks > 1 else ""
+            block.gap = self._blanks > 0
             self._blocks.append(block)
             self._blanks = 0
         self._spans, self._tight = [], tight_next and bool(block.text)

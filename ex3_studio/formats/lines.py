@@ -99,6 +99,7 @@ def blocks_of(text: str, markdown: bool = False) -> list[Block]:
         else:
             block = Block(spans(line.text), tight=parted and not line.gap)
             block.look = "spaced" if line.gap >= usual_gap + 2 else ""
+            block.gap = line.gap > usual_gap * 2
             blocks.append(block)
     return blocks
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ex3_studio.book.records import Kind, Language, Node
 from ex3_studio.book.state import State
-from ex3_studio.extract.labels import is_contents, is_named_chapter, label_of
+from ex3_studio.formats.labels import is_contents, is_named_chapter, label_of
 from ex3_studio.formats.prose import Paragraph, Span, paragraphs
 from ex3_studio.prompts.templates import phrase
 

@@ -1,10 +1,16 @@
 """Chapters are found as people mark them. The books here are made up; see test_real_books."""
 
+import re
 import textwrap
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from ex3_studio.extract.labels import label_of
+from ex3_studio.extract.arrival import Arrival
+from ex3_studio.formats.document import Document
+from ex3_studio.formats.labels import label_of
+from ex3_studio.formats.lines import blocks_of
 from tests.manuscripts import PARAGRAPHS, PROSE, chapters_of, kinds_of, manuscript, words_in
 
 
@@ -52,6 +58,8 @@ def test_a_sentence_that_starts_like_a_heading_is_none(line):
         ["Chapter 1", "Chapter 2", "Chapter 5"],
         ["THE WRECK", "SALT", "HOME AGAIN"],
         ["The Wreck", "Salt", "Home Again"],
+        ["One Night", "Two Promises", "The Wreck", "Salt"],
+        ["3 May", "17 May", "2 June"],
         ["Prologue", "Chapter 1", "Epilogue"],
         ["Prologue: Salt", "Chapter 1", "Chapter 2"],
         ["第一章 雨", "第二章 雪", "第三章 风"],
@@ -141,3 +149,29 @@ def test_point_of_view_and_tense_come_from_the_narration(imported):
         "I am at the gate. “He was late, and he had lied,” she says. My hand is cold."
     ).settings
     assert (settings.point_of_view, settings.tense, settings.language) == ("first", "present", "en")
+
+
+def test_a_chapter_may_have_the_name_of_matter(imported):
+    state = imported(manuscript("# Salt", "# Notes", "# Rain", "# Acknowledgements"), ".md")
+    assert [title for title, _ in chapters_of(state)] == ["Salt", "Notes", "Rain"]
+
+
+def test_a_blank_line_parts_scenes_where_paragraphs_have_none(imported):
+    scene = "\n".join(PARAGRAPHS * 2)
+    ((_, scenes),) = chapters_of(imported(f"Chapter 1\n\n{scene}\n\n{scene}"))
+    assert len(scenes) == 2
+
+
+LINES = [
+    *PARAGRAPHS, "", "", "Chapter 1", "Chapter 2", "1", "2", "II", "Part One", "BOOK 2", "Prologue",
+    "Epilogue", "Contents", "Preface", "THE END", "by Ann Lee", "Salt", "# Rain", "## Snow", "Day 1",
+    "START OF THE PROJECT GUTENBERG", "End of Project Gutenberg", "第一章", "It rained.",
+]  # fmt: skip
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(LINES), min_size=1, max_size=25).filter(any))
+def test_however_a_text_is_split_every_word_is_kept_in_order(lines):
+    arrival = Arrival(Document(blocks_of("\n".join(lines), markdown=True)), "name")
+    kept = [text for s in arrival.sections() for text in (s.title, *(b.text for b in s.body))]
+    assert re.findall(r"\w+", " ".join(kept)) == re.findall(r"\w+", " ".join(lines))

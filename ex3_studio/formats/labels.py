@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from ex3_models.words import CLOSERS, HAN, count_words, has_han
-from ex3_studio.extract.numerals import CHINESE, ROMAN, SPELT, value_of
+from ex3_studio.formats.numerals import CHINESE, ROMAN, SPELT, value_of
 from ex3_studio.text import FUNCTION_WORDS
 
 CHAPTER = "chapter"
