@@ -11,7 +11,7 @@ from ex3_studio.formats.prose import spans
 
 _WIDE = re.compile("[\u2e80-\uffef]")
 _FINISHED = re.compile(rf"[.!?…:。！？：][{CLOSERS}]*$")
-_HASHES = re.compile(r"(#{1,6})\s+(\S.*?)(?:\s+#+)?")
+_HASHES = re.compile(r"(#{1,6})\s+(\S.{0,400}?)(?:\s+#+)?")
 _WIDEST_WRAP = 135
 
 

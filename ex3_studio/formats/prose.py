@@ -68,7 +68,7 @@ def marked(paragraph: Paragraph, special: re.Pattern[str]) -> str:
     for text, italic, bold in _markable(paragraph):
         mark = "*" * (italic + 2 * bold)
         pieces.append(mark + special.sub(r"\\\g<0>", text) + mark)
-    return re.sub(r" *\n *", "  \n", "".join(pieces)).strip()
+    return "  \n".join(line.strip(" ") for line in "".join(pieces).split("\n")).strip()
 
 
 def stored(paragraph: Paragraph) -> str:

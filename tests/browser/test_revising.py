@@ -69,9 +69,9 @@ def test_the_tree_is_arranged_by_keyboard(page, book, abc):
     expect(field(page, "Title")).to_have_value("A")
     page.keyboard.press("F2")
     page.keyboard.type("Z")
-    expect(row(page, "ZA")).to_be_visible()
-    row(page, "ZA").press("l")
-    expect(row(page, "ZA")).to_contain_text("locked")
+    expect(row(page, "Z")).to_be_visible()
+    row(page, "Z").press("l")
+    expect(row(page, "Z")).to_contain_text("locked")
     expect(page.get_by_label("Text", exact=True)).to_have_attribute("contenteditable", "false")
 
 

@@ -164,7 +164,8 @@ def test_a_blank_line_parts_scenes_where_paragraphs_have_none(imported):
 
 LINES = [
     *PARAGRAPHS, "", "", "Chapter 1", "Chapter 2", "1", "2", "II", "Part One", "BOOK 2", "Prologue",
-    "Epilogue", "Contents", "Preface", "THE END", "by Ann Lee", "Salt", "# Rain", "## Snow", "Day 1",
+    "Epilogue", "Contents", "Preface", "THE END", "by Ann Lee", "Salt", "# Rain", "## Snow",
+    "Day 1",
     "START OF THE PROJECT GUTENBERG", "End of Project Gutenberg", "第一章", "It rained.",
 ]  # fmt: skip
 

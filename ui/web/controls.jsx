@@ -1,5 +1,5 @@
 // Small controls that every screen uses.
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 export const counted = (count, noun) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -14,7 +14,7 @@ export function Button({ look, children, ...rest }) {
 
 export function Dialog({ title, onClose, wide, children }) {
   const dialog = useRef();
-  useEffect(() => dialog.current.showModal(), []);
+  useLayoutEffect(() => dialog.current.showModal(), []);
   return (
     <dialog ref={dialog} class={wide && "wide"} onClose={onClose} aria-label={title}>
       <header>

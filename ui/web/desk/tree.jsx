@@ -112,7 +112,10 @@ function navigate(rows, event) {
     ArrowRight: () => fold(row.id, true),
     ArrowLeft: () => (row.open ? fold(row.id, false) : row.parent && select(row.parent)),
     Enter: () => focus("Text"),
-    F2: () => focus("Title"),
+    F2: () => {
+      focus("Title");
+      document.activeElement.select();
+    },
     Delete: () => arrange.remove(row),
     n: () => arrange.add("scene"),
     N: () => arrange.add("chapter"),
