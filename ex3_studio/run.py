@@ -1,10 +1,11 @@
 """One stretch of work by a model on a book, and the events by which it reports."""
 
 from collections.abc import Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from ex3_models.encoder import Encoder
 from ex3_models.engine import Engine, Finished, Piece, Request
@@ -15,6 +16,11 @@ from ex3_studio.book.records import digest
 from ex3_studio.book.state import State
 from ex3_studio.prompts.builder import Prompts
 from ex3_studio.prompts.recall import Recall
+
+if TYPE_CHECKING:
+    from ex3_models.encoder import Vectors
+
+_STOP_POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,23 @@ class Stopped(Exception):  # noqa: N818
     """The author pressed Stop."""
 
 
+class Stoppable:
+    """An encoder that need not be waited for. Its first use takes seconds, and Stop may not."""
+
+    def __init__(self, encoder: Encoder, stop: Event) -> None:
+        self.name = encoder.name
+        self._encoder, self._stop = encoder, stop
+
+    def encode(self, texts: Sequence[str]) -> "Vectors":
+        worker = ThreadPoolExecutor(1)
+        vectors = worker.submit(self._encoder.encode, texts)
+        worker.shutdown(wait=False)
+        while not wait([vectors], _STOP_POLL_SECONDS).done:
+            if self._stop.is_set():
+                raise Stopped
+        return vectors.result()
+
+
 @dataclass(frozen=True)
 class Run:
     book: Book
@@ -66,6 +89,10 @@ class Run:
 
     def prompts(self, state: State | None = None) -> Prompts:
         return Prompts(state or self.book.state, self.engine, self.recall)
+
+    def heed_stop(self) -> None:
+        if self.stop.is_set():
+            raise Stopped
 
     def seed_for(self, *purpose: object) -> int:
         """A seed of its own for each node and attempt, whatever was generated before."""

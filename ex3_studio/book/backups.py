@@ -1,6 +1,7 @@
 """Backups: zip files outside the book's folder, checked by opening them, and thinned with age."""
 
 import shutil
+import sqlite3
 import tempfile
 import zipfile
 from datetime import UTC, datetime
@@ -34,7 +35,7 @@ class Backups:
                 return
         try:
             self._take(book, now)
-        except (OSError, zipfile.BadZipFile) as error:
+        except (OSError, sqlite3.Error, zipfile.BadZipFile) as error:
             raise UserError(
                 f"The book is saved, but its backup failed ({error}); check {self.folder}."
             ) from error

@@ -1,6 +1,6 @@
 """Works on a place in the author's own text: carries on from a caret, or reworks a selection."""
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Literal
 
 from ex3_models.engine import Length, Request
@@ -8,7 +8,7 @@ from ex3_models.errors import UserError
 from ex3_models.progress import Progress
 from ex3_models.words import count_words, whole_sentences
 from ex3_studio.book.anchors import anchor_at
-from ex3_studio.book.records import Node, Proposal
+from ex3_studio.book.records import Anchor, Node, Proposal, Sources
 from ex3_studio.expand.cleaning import clean_prose, respelt
 from ex3_studio.expand.drafting import joined, prose_request, prose_sampling
 from ex3_studio.extract.passages import size_for
@@ -32,83 +32,77 @@ class Selection:
     takes: int = 1
 
 
-def co_write(run: Run, scene: Node, selection: Selection, note: str = "") -> Work:
-    """Each take becomes a proposal for that place. If it is stopped, what there is is kept."""
-    state, tool = run.book.state, selection.tool
-    text = state.text(scene.id)
-    start, end = _bounds(text, selection)
-    chosen = text[start:end]
-    prompts = run.prompts()
+def co_write(run: Run, scene: Node, text: str, selection: Selection, note: str = "") -> Work:
+    """Each take becomes a proposal for that place. If it is stopped, what there is is kept.
+
+    `text` is the scene as it was when the author chose the place. They may have typed since.
+    """
+    tool, prompts = selection.tool, run.prompts()
+    anchor = anchor_at(text, *_bounds(text, selection))
+    most = size_for(prompts.window) // 2
     if scene.kind != "scene" or not 1 <= selection.takes <= MAX_TAKES:
         raise UserError(f"Choose a scene, and between 1 and {MAX_TAKES} takes.")
-    if tool != "continue" and not 0 < count_words(chosen) <= size_for(prompts.window) // 2:
-        raise UserError(f"Select some words first, {size_for(prompts.window) // 2} at most.")
+    if tool != "continue" and not 0 < count_words(anchor.words) <= most:
+        raise UserError(f"Select some words first, {most} at most.")
     if tool == "instruct" and not note.strip():
         raise UserError("Say what to do with the selection.")
     yield Progress("Writing")
-    lead = text[:start].rstrip(" ")
-    if tool == "continue":
-        prompt, words = prompts.scene(scene, note), count_words(lead)
-        goal = Length(
-            *(words + more for more in (_CARRY_ON.at_least, _CARRY_ON.enough, _CARRY_ON.at_most))
-        )
-        request = prose_request(run, prompts, prompt, lead, goal, 0)
-    else:
-        prompt = prompts.reworking(scene, tool, text[:start], chosen, note)
-        shares = (round(count_words(chosen) * share) for share in _SHARES.get(tool, _SAME_LENGTH))
-        goal = _DESCRIPTION if tool == "describe" else Length(*shares)
-        room = prompts.window - prompts.tokens(prompt)
-        request = Request(
-            prompt.messages, min(goal.at_most * 2 + 60, room), prompt.opening, length=goal
-        )
-
-    def take(reply: str) -> str:
-        if tool == "continue":
-            ends_paragraph = lead.endswith("\n") or not lead
-            new = clean_prose(reply) if ends_paragraph else joined(lead, reply)[len(lead) :]
-            return new if start == len(lead) else new.lstrip(" ")
-        new = _unquoted(clean_prose(reply), chosen)
-        return f"{chosen}{prompts.phrase('space')}{new}" if tool == "describe" and new else new
-
-    requests = [
-        replace(
-            request,
-            sampling=prose_sampling(run.seed_for(scene.id, number), copying=tool != "continue"),
-        )
-        for number in range(selection.takes)
-    ]
-    replies, complete = [""] * selection.takes, False
+    before, space = text[: anchor.start], prompts.phrase("space")
+    request, sources = _request(run, scene, tool, before, anchor.words, note)
+    seeds = (run.seed_for(scene.id, number) for number in range(selection.takes))
+    requests = [replace(request, sampling=prose_sampling(s, tool != "continue")) for s in seeds]
+    replies, takes, complete = [""] * len(requests), [""] * len(requests), False
     try:
         for piece in run.stream(requests):
             replies[piece.index] += piece.text
-            yield Streamed(scene.id, "takes", "\n\n⁂\n\n".join(take(r).strip() for r in replies))
+            takes[piece.index] = _take(tool, before, anchor.words, replies[piece.index], space)
+            yield Streamed(scene.id, "takes", "\n\n⁂\n\n".join(map(str.strip, takes)))
         complete = True
     finally:
-        is_fragment = tool not in ("continue", "describe") and whole_sentences(chosen) != chosen
-        drafts = (respelt(take(reply), state, f"{text} {note}") for reply in replies)
-        takes = [d.rstrip(".。") if is_fragment else whole_sentences(d) or d for d in drafts]
-        takes = [draft for draft in dict.fromkeys(takes) if draft.strip() and draft != chosen]
-        if tool == "shorten":
-            takes = [draft for draft in takes if count_words(draft) < count_words(chosen)]
-        gap = (
-            prompts.phrase("space") if tool == "continue" and text[end : end + 1].isalnum() else ""
-        )
+        spelt = (respelt(take, run.book.state, f"{text} {note}") for take in takes)
+        takes = list(filter(None, dict.fromkeys(_finished(tool, anchor, t, space) for t in spelt)))
+        offer = Proposal(id="new", node=scene.id, kind="passage", text="", anchor=anchor)
+        offer = offer.but(partial=not complete, model=run.engine.name, sources=sources)
         with run.book.change("Propose a passage", run.maker) as change:
-            for draft in takes:
-                change.put(
-                    Proposal(
-                        id=change.new_id(Proposal),
-                        node=scene.id,
-                        kind="passage",
-                        text=draft + gap,
-                        anchor=anchor_at(text, start, end),
-                        partial=not complete,
-                        model=run.engine.name,
-                        sources=prompt.sources if tool == "continue" else {},
-                    )
-                )
+            change.put(*(offer.but(id=change.new_id(Proposal), text=take) for take in takes))
     if not takes:
         raise UserError("The model offered nothing new; try again, or select a whole sentence.")
+
+
+def _request(
+    run: Run, scene: Node, tool: Tool, before: str, chosen: str, note: str
+) -> tuple[Request, Sources]:
+    prompts = run.prompts()
+    if tool == "continue":
+        prompt, words = prompts.scene(scene, note), count_words(before)
+        goal = Length(*(words + more for more in astuple(_CARRY_ON)))
+        return prose_request(run, prompts, prompt, before.rstrip(" "), goal, 0), prompt.sources
+    prompt = prompts.reworking(scene, tool, before, chosen, note)
+    shares = (round(count_words(chosen) * share) for share in _SHARES.get(tool, _SAME_LENGTH))
+    goal = _DESCRIPTION if tool == "describe" else Length(*shares)
+    room = prompts.window - prompts.tokens(prompt)
+    return Request(prompt.messages, min(goal.at_most * 2 + 60, room), length=goal), {}
+
+
+def _take(tool: Tool, before: str, chosen: str, reply: str, space: str) -> str:
+    """What would stand at the anchor, by the reply so far."""
+    if tool != "continue":
+        new = _unquoted(clean_prose(reply), chosen)
+        return f"{chosen}{space}{new}" if tool == "describe" and new else new
+    lead = before.rstrip(" ")
+    new = joined(lead, reply)[len(lead) :] if lead and lead[-1] != "\n" else clean_prose(reply)
+    return new if lead == before else new.lstrip(" ")
+
+
+def _finished(tool: Tool, anchor: Anchor, take: str, space: str) -> str:
+    """The take, ended so as to fit what follows it; or nothing, if it is no use."""
+    chosen = anchor.words
+    is_fragment = tool not in ("continue", "describe") and whole_sentences(chosen) != chosen
+    take = take.rstrip(".。") if is_fragment else whole_sentences(take) or take
+    no_shorter = tool == "shorten" and count_words(take) >= count_words(chosen)
+    if no_shorter or not take.strip() or take == chosen:
+        return ""
+    return take + space if tool == "continue" and anchor.after[:1].isalnum() else take
 
 
 def _bounds(text: str, selection: Selection) -> tuple[int, int]:

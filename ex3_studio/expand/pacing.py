@@ -15,7 +15,7 @@ from ex3_studio.expand.drafting import write_scene
 from ex3_studio.expand.planning import plan_children, propose_summary
 from ex3_studio.expand.shape import target_words
 from ex3_studio.extract.reading import needs_seeding, read_scene, seed_cast
-from ex3_studio.run import Notice, Run, Stopped, Streamed, Work
+from ex3_studio.run import Notice, Run, Streamed, Work
 
 Pace = Literal["node", "chapter", "autopilot", "outline"]
 """Stop for approval after each step; after each chapter; at the end; or before any prose."""
@@ -86,8 +86,7 @@ def advance(run: Run, top_id: str = ROOT, pace: Pace = "autopilot") -> Work:
     chapter: str | None = None
     start = run.book.state.words(run.book.state.outline.root)
     while True:
-        if run.stop.is_set():
-            raise Stopped
+        run.heed_stop()
         state = run.book.state
         step = next(steps(state, state.outline[top_id], prose=pace != "outline"), None)
         if not step or (pace == "node" and step.is_the_authors):

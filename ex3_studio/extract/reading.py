@@ -1,5 +1,7 @@
 """Reads a scene a passage at a time, and each passage once, for its facts and its summary."""
 
+from collections.abc import Iterator
+
 from ex3_models.progress import Progress
 from ex3_models.words import count_words
 from ex3_studio.book.records import ROOT, Node, Passage, Reading, digest
@@ -56,7 +58,7 @@ def read_scene(run: Run, scene: Node, summaries: bool = False) -> Work:
     label, words_done = f"Reading “{state.outline.label(scene)}”", 0
     yield Progress(label)
     wanted = passages.cut(text, passages.size_for(prompts.window), run.encoder, known)
-    census = Census.of(state.text(other.id) for other in state.outline.scenes)
+    census = Census.of(_texts(run, state))
     done = {passage.digest for passage in known if passage.summary or not summaries}
     for index, passage in enumerate(wanted):
         words = text[passage.start : passage.end]
@@ -73,8 +75,7 @@ def read_scene(run: Run, scene: Node, summaries: bool = False) -> Work:
             wanted[index] = _read_passage(reader, passage, scene, others, summaries)
         words_done += count_words(words)
         yield Progress(label, words_done, state.words(scene), "words")
-    if summaries:
-        run.recall.index(text)
+    run.recall.index(text)
     with run.book.change("Take notes", run.maker) as change:
         facts = (fact for fact in change.before.facts.values() if fact.scene == scene.id)
         now = change.before.text(scene.id)
@@ -85,6 +86,12 @@ def read_scene(run: Run, scene: Node, summaries: bool = False) -> Work:
         )
         change.remove(*(fact for fact in lapsed if f"fact:{fact.id}" not in relied_on))
         change.put(Reading(id=scene.id, digest=digest(text), passages=tuple(wanted)))
+
+
+def _texts(run: Run, state: State) -> Iterator[str]:
+    for scene in state.outline.scenes:
+        run.heed_stop()  # The first census of a long book takes seconds.
+        yield state.text(scene.id)
 
 
 def _read_passage(

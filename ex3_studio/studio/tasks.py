@@ -20,7 +20,7 @@ from ex3_studio.expand.shape import target_words
 from ex3_studio.extract.asking import ask
 from ex3_studio.extract.outlining import extract, propose_abstract
 from ex3_studio.extract.reading import needs_seeding, seed_cast
-from ex3_studio.run import Notice, Run, Stopped, Work
+from ex3_studio.run import Notice, Run, Stoppable, Stopped, Work
 
 Action = Literal[
     "advance",
@@ -72,7 +72,8 @@ def perform(
     model: str | None = None,
     background: bool = False,
 ) -> Work:
-    require_doable(task, book.state)
+    asked_of = book.state
+    require_doable(task, asked_of)
     engine = host.engine(model)
     yield Progress(f"Starting {engine.name}")
     engine.wait(stop)
@@ -81,13 +82,14 @@ def perform(
     entry, language = catalogue.find(engine.name), book.state.settings.language
     if entry and language not in entry.languages:
         yield Notice(f"{entry.name} does not write Chinese; qwen3-4b is the smallest that does.")
-    run = Run(book, engine, task.seed, stop, background, host.encoder(language))
+    encoder = host.encoder(language)
+    run = Run(book, engine, task.seed, stop, background, encoder and Stoppable(encoder, stop))
     if needs_seeding(book.state):
         yield from seed_cast(run)
-    yield from _work(task, run)
+    yield from _work(task, run, asked_of.text(task.node))
 
 
-def _work(task: Task, run: Run) -> Work:
+def _work(task: Task, run: Run, text: str) -> Work:
     state = run.book.state
     node = state.outline[task.node]
     match task.action:
@@ -109,8 +111,8 @@ def _work(task: Task, run: Run) -> Work:
         case "abstract":
             return propose_abstract(run, node)
         case "cowrite":
-            end = len(state.text(node.id))
-            return co_write(run, node, task.selection or Selection("continue", end, end), task.note)
+            selection = task.selection or Selection("continue", len(text), len(text))
+            return co_write(run, node, text, selection, task.note)
         case "ask":
             return ask(run, task.note)
         case "extract":

@@ -43,7 +43,11 @@ def test_an_anchor_follows_its_own_words_and_not_their_twin():
 
 def test_a_take_cannot_replace_words_that_have_changed(run, book):
     scene = add_scene(book, "The tide came in.")
-    finish(co_write(run, book.state.outline[scene], Selection("rewrite", 0, 17)))
+    finish(
+        co_write(
+            run, book.state.outline[scene], book.state.text(scene), Selection("rewrite", 0, 17)
+        )
+    )
     type_in(book, scene, "The sea came in.")
     with pytest.raises(UserError, match="have changed"):
         proposals.accept(book, *book.state.proposals)

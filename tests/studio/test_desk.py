@@ -1,11 +1,15 @@
+from threading import Event
+from types import SimpleNamespace
+
 import pytest
 
 from ex3_models.errors import UserError
+from ex3_studio.expand.cowriting import Selection
 from ex3_studio.expand.start import NewBook
 from ex3_studio.studio.desk import Desk
 from ex3_studio.studio.library import Library
 from ex3_studio.studio.tasks import Task
-from tests.support import PREMISE, add_scene
+from tests.support import PREMISE, add_scene, type_in
 
 
 @pytest.fixture
@@ -52,3 +56,26 @@ def test_a_title_cannot_lead_out_of_the_library(home, title):
     assert [spine.title for spine in library.spines()] == [title] * 2
     with pytest.raises(UserError, match="no book"):
         library.path("..")
+
+
+def test_stop_does_not_wait_for_the_encoder(desk, host, monkeypatch):
+    entered, released = Event(), Event()
+
+    def encode(texts):
+        entered.set()
+        released.wait()
+
+    monkeypatch.setattr(host, "encoder", lambda _: SimpleNamespace(name="slow", encode=encode))
+    add_scene(desk.book, "It rained.")
+    job = desk.start(Task("ask", note="Did it rain?"))
+    entered.wait()
+    desk.stop()
+    released.set()
+    assert (job.running, job.error, job.answer) == (False, "", None)
+
+
+def test_a_take_is_for_the_place_that_was_chosen_before_the_model_had_loaded(desk, engine):
+    scene = add_scene(desk.book, "The tide came in.")
+    engine.wait = lambda stop: type_in(desk.book, scene, "At last. The tide came in.")
+    desk.start(Task("cowrite", scene, selection=Selection("rewrite", 4, 8))).wait()
+    assert [take.anchor.words for take in desk.book.state.proposals.values()] == ["tide"]

@@ -1,9 +1,11 @@
+import shutil
 import subprocess
 
 import pytest
 
 from ex3_studio.book.book import Book
 from ex3_studio.expand.start import NewBook
+from tests.manuscripts import PROSE, manuscript
 from tests.support import EX3, PREMISE, ex3, leaves, shown
 
 
@@ -79,3 +81,18 @@ def test_a_mistake_gets_one_sentence(tmp_path, monkeypatch, arguments, cause):
     assert (done.returncode, done.stdout) == (1, "")
     assert cause in done.stderr.splitlines()[-1]
     assert "Traceback" not in done.stderr
+
+
+def test_a_manuscript_goes_in_is_read_and_comes_out(tmp_path, small_model, encoder, home):
+    shutil.copytree(encoder.folder, home.models / "encoders" / encoder.name)
+    file, book = tmp_path / "Tides.txt", tmp_path / "book"
+    file.write_text(manuscript("Chapter 1", "Chapter 2"), encoding="utf-8")
+    assert "2 chapters" in ex3("import", file, book).stdout
+    assert "already exists" in ex3("import", file, book).stderr
+    assert "1 read" in ex3("extract", book, "--model", small_model, "--chapters", "2").stdout
+    chapters = leaves(shown(book)["outline"], "chapter")
+    assert [bool(chapter["summary"]) for chapter in chapters] == [False, True]
+    assert ex3("export", book, tmp_path / "out.md", "--chapters", "1").returncode == 0
+    assert (tmp_path / "out.md").read_text(
+        encoding="utf-8"
+    ) == f"# Tides\n\n## Chapter 1\n\n{PROSE}\n"

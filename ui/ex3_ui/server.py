@@ -1,6 +1,7 @@
 """Puts the pages, the routes and the guard together, and serves them on loopback."""
 
 import os
+import signal
 import socket
 import sys
 import tempfile
@@ -76,6 +77,7 @@ def web_server(app: FastAPI) -> uvicorn.Server:
 
 def run(host: str, port: int | None, open_browser: bool) -> None:
     sys.setswitchinterval(0.001)  # A click must not wait behind a job's thread.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So as to save drafts, and back up.
     home = Home.find()
     with (
         listen(host, port) as listener,

@@ -56,8 +56,9 @@ async function loadNode() {
 
 const reload = latest(async () => {
   try {
+    const id = selected.value;
     [outline.value] = await Promise.all([get(inBook("outline")), loadNode()]);
-    if (!outline.value.rows.some((row) => row.id === selected.value)) {
+    if (id === selected.value && !outline.value.rows.some((row) => row.id === id)) {
       await show(view.value?.id === selected.value ? view.value.parent : "book");
     }
   } catch (error) {
@@ -124,7 +125,6 @@ export async function start(task) {
   }
   const id = await request("start", task);
   following = id && { id, review: ["advance", "continue"].includes(task.action) };
-  if (task.action === "extract") stay();
   followJob();
 }
 
