@@ -39,9 +39,12 @@ function Cards({ entities, empty }) {
 }
 
 export function Here() {
-  // A frame behind the text, which is what the author clicked for.
+  // Drawn once the text is, which is what the author clicked for.
   const [cast, setCast] = useState(view.value.cast);
-  useEffect(() => setCast(view.value.cast), [view.value]);
+  useEffect(() => {
+    const timer = setTimeout(() => setCast(view.value.cast), 30);
+    return () => clearTimeout(timer);
+  }, [view.value]);
   const cards = () => (
     <Cards
       entities={cast}

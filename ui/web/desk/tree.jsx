@@ -1,9 +1,9 @@
 // The outline.
-import { signal } from "@preact/signals";
+import { signal, useComputed, useSignalEffect } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Button } from "../controls.jsx";
 import * as arrange from "./arranging.js";
-import { fetchAhead, outline, select, selected } from "./store.js";
+import { fetchAhead, outline, select, selected, view } from "./store.js";
 
 const OPEN_UP_TO_ROWS = 60;
 const folds = signal({});
@@ -12,49 +12,55 @@ const fold = (id, open) => {
   folds.value = { ...folds.value, [id]: open };
 };
 
+// Whatever is selected, from here or from a link, is unfolded into sight.
+function unfoldToSelection() {
+  const parentOf = new Map(outline.value.rows.map((row) => [row.id, row.parent]));
+  for (let id = parentOf.get(selected.value); id; id = parentOf.get(id)) {
+    if (!folds.peek()[id]) fold(id, true);
+  }
+}
+
 // The rows that show, each with its depth and whether it is open.
 function visible(rows) {
   const parents = new Set(rows.map((row) => row.parent));
-  const parentOf = new Map(rows.map((row) => [row.id, row.parent]));
-  const above = new Set();
-  for (let id = parentOf.get(selected.value); id; id = parentOf.get(id)) above.add(id);
   const depths = new Map([[null, 0]]);
   const shown = [];
   for (const row of rows) {
     if (!depths.has(row.parent)) continue;
     const depth = depths.get(row.parent) + 1;
     const usual = depth === 1 || rows.length <= OPEN_UP_TO_ROWS;
-    const open = parents.has(row.id)
-      ? above.has(row.id) || (folds.value[row.id] ?? usual)
-      : undefined;
+    const open = parents.has(row.id) ? (folds.value[row.id] ?? usual) : undefined;
     if (open) depths.set(row.id, depth);
-    shown.push({
-      ...row,
-      depth,
-      open,
-      above: above.has(row.id),
-      current: row.id === selected.value,
-    });
+    shown.push({ ...row, depth, open });
   }
   return shown;
 }
 
 function toggle(row) {
+  if (row.open && view.value.path.some((step) => step.id === row.id)) select(row.id);
   fold(row.id, !row.open);
-  if (row.above) select(row.id);
+}
+
+function keepFocus() {
+  const { activeElement, body } = document;
+  const lost = activeElement === body || activeElement.role === "treeitem";
+  if (hasFocus && lost)
+    document.querySelector("[role=treeitem][aria-selected=true]")?.focus({ preventScroll: true });
 }
 
 // The tree takes the focus back when the row that had it is moved or deleted.
 let hasFocus = false;
 
-// A long book has hundreds of rows, and a click or a keystroke changes two or three.
+// A long book has hundreds of rows, and a keystroke changes two or three.
 const Row = ({ row }) => useMemo(() => <Branch row={row} />, [JSON.stringify(row)]);
 
 function Branch({ row }) {
-  const { current } = row;
+  const current = useComputed(() => selected.value === row.id).value;
   const element = useRef();
   useEffect(() => {
-    if (current) element.current.scrollIntoView({ block: "nearest" });
+    if (!current) return;
+    element.current.scrollIntoView({ block: "nearest" });
+    keepFocus();
   }, [current]);
   const click = (event) => {
     if (event.target.matches(".twist")) return toggle(row);
@@ -138,12 +144,8 @@ export function Tree() {
       });
     }
   }, []);
-  useEffect(() => {
-    const lost =
-      document.activeElement === document.body || document.activeElement.role === "treeitem";
-    if (hasFocus && lost)
-      document.querySelector("[role=treeitem][aria-selected=true]")?.focus({ preventScroll: true });
-  });
+  useEffect(keepFocus);
+  useSignalEffect(unfoldToSelection);
   return (
     <nav class="pane outline" aria-label="Outline">
       <div role="tree" class="scroll" onKeyDown={(event) => navigate(rows, event)}>
