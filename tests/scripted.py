@@ -27,6 +27,9 @@ class Scripted:
     def wait(self, stop):
         pass
 
+    def rest(self, seconds):
+        pass
+
     def close(self):
         pass
 

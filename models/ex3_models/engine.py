@@ -86,4 +86,7 @@ class Engine(Protocol):
     def stream(self, requests: Sequence[Request], stop: Event) -> Generator[Piece | Finished]:
         """Answer the requests together. Setting `stop` ends the stream early."""
 
+    def rest(self, seconds: float) -> None:
+        """Leave the processor alone for a moment. Returns at once."""
+
     def close(self) -> None: ...

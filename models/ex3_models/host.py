@@ -80,6 +80,10 @@ class Host:
                 self._running = path, self._start(path)
             return self._running[1]
 
+    def rest(self, seconds: float) -> None:
+        if running := self._running:
+            running[1].rest(seconds)
+
     def close(self) -> None:
         with self._lock:
             self._stop()

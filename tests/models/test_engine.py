@@ -92,6 +92,12 @@ def test_stop_ends_the_stream(llama):
     assert not isinstance(events[0], Finished)
 
 
+def test_a_rest_changes_no_reply(llama):
+    question = asking("What is the capital of France?")
+    llama.rest(0.2)
+    assert "Paris" in answers(llama, question)[0][0]
+
+
 def test_a_prompt_past_the_window_is_refused(llama):
     with pytest.raises(UserError, match="window"):
         answers(llama, asking("word " * llama.window))

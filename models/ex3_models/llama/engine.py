@@ -19,6 +19,7 @@ from ex3_models.llama.protocol import (
     Command,
     Count,
     Failed,
+    Rest,
     Sender,
     Submit,
     receive,
@@ -83,6 +84,10 @@ class LlamaEngine:
                     answer = _checked(answers.get(timeout=_STOP_POLL_SECONDS))
                     unfinished -= isinstance(answer, Finished)
                     yield cast(Piece | Finished, answer)
+
+    def rest(self, seconds: float) -> None:
+        if self._loaded.is_set():  # Until then nobody reads the pipe.
+            self._send(Rest(seconds))
 
     def close(self) -> None:
         self._process.kill()

@@ -27,11 +27,16 @@ class Cancel:
 
 
 @dataclass(frozen=True)
+class Rest:
+    seconds: float
+
+
+@dataclass(frozen=True)
 class Failed:
     message: str
 
 
-Command = Submit | Count | Cancel
+Command = Submit | Count | Cancel | Rest
 Answer = Piece | Finished | Failed | int
 
 LOADING = 0

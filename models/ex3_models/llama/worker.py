@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
@@ -12,7 +13,7 @@ import psutil
 
 from ex3_models.errors import UserError
 from ex3_models.llama.context import Context
-from ex3_models.llama.protocol import LOADING, Cancel, Count, Failed, Sender, Submit, receive
+from ex3_models.llama.protocol import LOADING, Cancel, Count, Failed, Rest, Sender, Submit, receive
 from ex3_models.llama.scheduler import Scheduler
 
 
@@ -37,10 +38,15 @@ def main(path: Path, window: int) -> None:
 
     commands: SimpleQueue[Submit | Cancel] = SimpleQueue()
 
+    resting_until = 0.0
+
     def listen() -> None:
+        nonlocal resting_until
         for command in receive(sys.stdin.buffer):
             if isinstance(command, Count):
                 parent.send((command.call, len(context.vocabulary.tokenize(command.text))))
+            elif isinstance(command, Rest):
+                resting_until = time.monotonic() + command.seconds
             elif isinstance(command, Submit | Cancel):
                 commands.put(command)
         os._exit(0)
@@ -54,6 +60,7 @@ def main(path: Path, window: int) -> None:
                 scheduler.submit(command.call, command.requests)
             else:
                 scheduler.cancel(command.call)
+        time.sleep(max(resting_until - time.monotonic(), 0))
         scheduler.step()
 
 

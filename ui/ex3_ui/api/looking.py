@@ -16,6 +16,8 @@ from ex3_ui.views.cast import entity_view, whole_cast
 from ex3_ui.views.node import node_view, scenes_view
 from ex3_ui.views.outline import outline_view
 
+_UNTIL_A_CLICK_SECONDS = 0.4
+
 
 def looking_routes(studio: Studio) -> APIRouter:
     # Given a response, FastAPI does not walk the whole answer again to encode it.
@@ -27,7 +29,9 @@ def looking_routes(studio: Studio) -> APIRouter:
         return JSONResponse(outline_view(desk.book.state) | {"today": desk.words_today})
 
     @routes.get("/nodes/{node}")
-    def node(desk: At, node: str) -> Response:
+    def node(desk: At, node: str, ahead: bool = False) -> Response:
+        if ahead:  # Even at the lowest priority, a model's use of memory slows the browser.
+            studio.host.rest(_UNTIL_A_CLICK_SECONDS)
         version, state = desk.book.version, desk.book.state
         return JSONResponse(node_view(state, state.outline[node], version))
 

@@ -77,7 +77,7 @@ function show(id) {
 let fetchedAhead;
 let pointedAt;
 const fetchPointedAt = latest(async () => {
-  fetchedAhead = await get(inBook(`nodes/${pointedAt}`)).catch(() => undefined);
+  fetchedAhead = await get(inBook(`nodes/${pointedAt}`), { ahead: true }).catch(() => undefined);
 });
 
 export function fetchAhead(id) {
