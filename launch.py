@@ -143,12 +143,13 @@ def run_checks(pytest_arguments: list[str]) -> bool:
     checks: list[tuple[object, ...]] = [
         (SCRIPTS / "ruff", "check"),
         (SCRIPTS / "ruff", "format", "--check"),
-        (biome, "ci", "--config-path=ui", "ui/web"),
         (SCRIPTS / "mypy",),
         (SCRIPTS / "lint-imports",),
         (SCRIPTS / "pytest", *pytest_arguments),
     ]
-    return all([succeeds(*check) for check in checks])  # noqa: C419 (every check gets its turn)
+    results = [subprocess.run([biome, "ci"], cwd=ROOT / "ui").returncode == 0]
+    results += [succeeds(*check) for check in checks]
+    return all(results)
 
 
 def main() -> None:
