@@ -90,6 +90,8 @@ class Reader:
         asked = unknown if thorough else list(filter(self._recurs, unknown))[:_NEW_NAMES]
         found = [Sighting(name, "character") for name in known]
         for name, said in zip(asked, self._kinds(asked), strict=True):
+            if said == "thing" and census.is_no_thing(name):
+                said = "character"
             kind = said if thorough or has_han(name) else census.settled_kind(name, said)
             if kind and (thorough or kind == "character" or census.names[name] != 1):
                 found.append(Sighting(name, kind))

@@ -67,6 +67,11 @@ class Census:
         alone = self.names[rest] > self._count(rest, "the") and not self.is_ordinary(words[-1])
         return rest if described and alone else name
 
+    def is_no_thing(self, name: str) -> bool:
+        """A thing with a name of several words is "the" something. "Ilse Crane" is not."""
+        determined = any(self._count(name, word) for word in ("the", "a", "your", "in"))
+        return " " in name and not determined and not self.is_ordinary(name.split()[0])
+
     def settled_kind(self, name: str, said: EntityKind | None) -> EntityKind | None:
         """A small model calls nearly everything a person. Grammar knows better."""
         words = name.split()
@@ -154,4 +159,4 @@ def _opens_a_name(words: list[str], lower_case: set[str]) -> bool:
         return len(words) > 1
     if word in lower_case or word in FUNCTION_WORDS:
         return False
-    return words[0] in given_names() or (len(words) > 1 and not word.endswith(("ly", "ing", "ed")))
+    return words[0] in given_names() or (len(words) == 2 and not word.endswith(("ly", "ing", "ed")))

@@ -7,6 +7,7 @@ from ex3_studio.book import entities
 from ex3_studio.book.records import Entity, Fact
 from ex3_studio.extract.outlining import extract
 from ex3_studio.extract.proper_names import Census, capitals_for, proper_names
+from ex3_studio.extract.reading import seed_cast
 from ex3_studio.extract.summarising import summary_request
 from ex3_studio.prompts.memory import cards
 from ex3_studio.run import Run
@@ -93,3 +94,14 @@ def test_a_summary_can_use_no_name_that_its_passage_lacks(book, llama):
     (reply,) = run.ask([replace(request, opening="The stranger's full name is")])
     assert reply
     assert set(re.findall(r"[A-Z][a-z]*", reply)) <= {*re.findall(r"\w+", text), *capitals_for("")}
+
+
+def test_a_person_whom_the_model_takes_for_a_thing_is_still_one_person(run, book, engine):
+    engine.answer = lambda request: " thing" if request.opening.endswith("name of a") else None
+    finish(seed_cast(run))
+    add_scene(book, "“Seek Ilse Crane,” it said. So she went to Ilse, and Ilse laughed.")
+    finish(extract(run))
+    crane = [entity for entity in book.state.cast.entities if "Ilse" in entity.name]
+    assert [(entity.names, entity.kind) for entity in crane] == [
+        (("Ilse Crane", "Ilse"), "character")
+    ]
