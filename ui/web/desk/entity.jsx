@@ -1,5 +1,5 @@
 // One entity: its names and the author's notes, and its facts along the book.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, Dialog, Select, withFields } from "../controls.jsx";
 import { change, open, outline, seek, useQuery } from "./store.js";
 
@@ -78,7 +78,7 @@ function Form({ entity, onClose }) {
   const unsaved = useRef();
   const store = ({ aliases, ...fields }) =>
     change("save_entity", { ...fields, entity_id: entity.id, aliases: aliases.split(/[,，、]/) });
-  useEffect(() => () => unsaved.current?.name && store(unsaved.current), []);
+  useLayoutEffect(() => () => unsaved.current?.name && store(unsaved.current), []);
   const note = (event) => {
     if (event.target.name) unsaved.current = Object.fromEntries(new FormData(event.currentTarget));
   };
