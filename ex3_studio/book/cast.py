@@ -6,12 +6,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ex3_models.words import HAN, has_han
+from ex3_models.words import LETTER, has_han
 from ex3_studio.book.names import conflict, parse, refers_to
 from ex3_studio.book.records import Entity, Fact
 from ex3_studio.text import FUNCTION_WORDS, unaccented
-
-_LETTER = f"[^\\W_{HAN}]"
 
 
 class Mention(NamedTuple):
@@ -117,4 +115,4 @@ class Cast:
         longest_first = sorted(spellings, key=lambda name: (-len(name), name))
         latin = _any_of([name for name in longest_first if not has_han(name)])
         han = _any_of([name for name in longest_first if has_han(name)])
-        return spellings, re.compile(f"{han}|(?<!{_LETTER})(?:{latin})(?!{_LETTER})")
+        return spellings, re.compile(f"{han}|(?<!{LETTER})(?:{latin})(?!{LETTER})")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from ex3_models.errors import UserError
-from ex3_models.words import HAN, has_han
+from ex3_models.words import LETTER, has_han
 from ex3_studio.book import entities
 from ex3_studio.book.book import Book
 from ex3_studio.book.change import Change
@@ -18,7 +18,6 @@ from ex3_studio.diff import Edit, applied, moved
 from ex3_studio.text import unaccented
 
 Matcher = Callable[[str], list[Edit]]
-_LETTER = f"[^\\W_{HAN}]"
 
 
 @dataclass(frozen=True)
@@ -56,9 +55,7 @@ class Query:
     def _pattern(self) -> re.Pattern[str]:
         words = re.escape(self._folded(self.find)) or "(?!)"
         # The words come first, which lets `re` skip along to them.
-        return re.compile(
-            f"{words}(?!{_LETTER})(?<!{_LETTER}{words})" if self.whole_words else words
-        )
+        return re.compile(f"{words}(?!{LETTER})(?<!{LETTER}{words})" if self.whole_words else words)
 
 
 @dataclass(frozen=True)
@@ -97,7 +94,7 @@ def _renamer(state: State, entity: Entity, new_name: str) -> Matcher:
         name.upper(): other.upper() for name, other in swaps.items() if name.upper() not in swaps
     }
     names = "|".join(map(re.escape, sorted(swaps, key=len, reverse=True)))
-    part = re.compile(names if has_han(old) else f"(?<!{_LETTER})(?:{names})(?!{_LETTER})")
+    part = re.compile(names if has_han(old) else f"(?<!{LETTER})(?:{names})(?!{LETTER})")
 
     def rename(text: str) -> list[Edit]:
         plain = unaccented(text)

@@ -20,7 +20,7 @@ from ex3_studio.expand.shape import target_words
 from ex3_studio.extract.asking import ask
 from ex3_studio.extract.outlining import extract, propose_abstract
 from ex3_studio.extract.reading import needs_seeding, seed_cast
-from ex3_studio.run import Notice, Run, Stoppable, Stopped, Work
+from ex3_studio.run import Notice, Run, Stoppable, Work
 
 Action = Literal[
     "advance",
@@ -77,13 +77,12 @@ def perform(
     engine = host.engine(model)
     yield Progress(f"Starting {engine.name}")
     engine.wait(stop)
-    if stop.is_set():
-        raise Stopped
     entry, language = catalogue.find(engine.name), book.state.settings.language
-    if entry and language not in entry.languages:
-        yield Notice(f"{entry.name} does not write Chinese; qwen3-4b is the smallest that does.")
     encoder = host.encoder(language)
     run = Run(book, engine, task.seed, stop, background, encoder and Stoppable(encoder, stop))
+    run.heed_stop()
+    if entry and language not in entry.languages:
+        yield Notice(f"{entry.name} does not write Chinese; qwen3-4b is the smallest that does.")
     if needs_seeding(book.state):
         yield from seed_cast(run)
     yield from _work(task, run, asked_of.text(task.node))

@@ -3,6 +3,8 @@
 import re
 
 HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+LETTER = f"[^\\W_{HAN}]"
+"""A letter or digit of a script that puts spaces between its words."""
 CLOSERS = "\"'”’」』）)*_"
 
 _HAN = re.compile(f"[{HAN}]")
