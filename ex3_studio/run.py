@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from threading import Event
 from typing import TYPE_CHECKING, Literal
 
-from ex3_models.encoder import Encoder
+from ex3_models.small.encoder import Encoder
 from ex3_models.engine import Engine, Finished, Lora, Piece, Request
 from ex3_models.progress import Progress
 from ex3_studio.book.book import Book
@@ -18,7 +18,7 @@ from ex3_studio.prompts.builder import Prompts
 from ex3_studio.prompts.recall import Recall
 
 if TYPE_CHECKING:
-    from ex3_models.encoder import Vectors
+    from ex3_models.small.encoder import Vectors
 
 _STOP_POLL_SECONDS = 0.05
 

@@ -46,12 +46,12 @@ def with_plain_line_ends(text: str) -> str:
 
 @cache
 def _plain(character: str) -> str:
-    return "'" if character == "’" else unicodedata.normalize("NFD", character)[0]
+    return {"’": "'", "\xa0": " "}.get(character) or unicodedata.normalize("NFD", character)[0]
 
 
 def unaccented(text: str) -> str:
-    """`text` without accents, and of the same length, so that offsets carry over."""
-    return re.sub("[À-ɏḀ-ỿ’]", lambda found: _plain(found[0]), text)
+    """`text` without accents or unbreakable spaces, and of the same length: offsets carry over."""
+    return re.sub("[À-ɏḀ-ỿ’\xa0]", lambda found: _plain(found[0]), text)
 
 
 def terms(text: str) -> set[str]:

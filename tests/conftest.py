@@ -6,8 +6,8 @@ import platformdirs
 import pytest
 from hypothesis import settings
 
-from ex3_models.encoder import SentenceEncoder
-from ex3_models.entailment import EntailmentModel
+from ex3_models.small.encoder import SentenceEncoder
+from ex3_models.small.entailment import EntailmentModel
 from ex3_models.home import Home
 from ex3_models.host import Host
 from ex3_models.llama.engine import LlamaEngine

@@ -4,12 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from ex3_models.words import LETTER, has_han
-from ex3_studio.book.names import conflict, parse, refers_to
+from ex3_studio.book.aliases import People, Usage
+from ex3_studio.book.names import parse
 from ex3_studio.book.records import Entity, Fact
 from ex3_studio.text import FUNCTION_WORDS, unaccented
+
+Bearer = TypeVar("Bearer")
 
 
 class Mention(NamedTuple):
@@ -33,6 +36,26 @@ def _any_of(names: Iterable[str]) -> str:
     )
 
 
+class Spellings(Generic[Bearer]):
+    """Finds names in a text. The longest wins; of two that are spelt alike, the first given."""
+
+    def __init__(self, forms: Iterable[tuple[str, Bearer]]) -> None:
+        self._bearers: dict[str, Bearer] = {}
+        for form, bearer in forms:
+            plain = unaccented(form)
+            # Case counts, or Mr. Bell would be in every scene with a bell.
+            for variant in (plain, plain[0].upper() + plain[1:], plain.upper()):
+                self._bearers.setdefault(variant, bearer)
+        longest_first = sorted(self._bearers, key=lambda name: (-len(name), name))
+        latin = _any_of([name for name in longest_first if not has_han(name)])
+        han = _any_of([name for name in longest_first if has_han(name)])
+        self._pattern = re.compile(f"{han}|(?<!{LETTER})(?:{latin})(?!{LETTER})")
+
+    def find(self, text: str) -> Iterator[tuple[Bearer, int, int]]:
+        for found in self._pattern.finditer(unaccented(text)):
+            yield self._bearers[found[0]], found.start(), found.end()
+
+
 class Cast:
     def __init__(self, entities: Iterable[Entity], facts: Iterable[Fact]) -> None:
         entities = list(entities)
@@ -53,33 +76,13 @@ class Cast:
         """The entity that has this very name or alias."""
         return self._by_key.get(name_key(name))
 
-    def bearer_of(self, name: str) -> Entity | None:
-        """The character that a person's name could be a form of; of several, the commonest."""
-        new = parse(name)
-        bearers = []
-        for entity in self._commonest_first:
-            known = [parse(name) for name in entity.names if entity.kind == "character"]
-            fits = [old for old in known if refers_to(new, old) and (old.parts or not new.parts)]
-            if fits and not any(conflict(new, old) for old in known):
-                bearers.append((entity, fits))
-        if len(new.parts) > 1:
-            # A full name that fits only by a surname that others bear is a new relative.
-            family = sum(
-                any(new.parts[-1] in parse(name).parts for name in entity.names)
-                for entity in self.entities
-                if entity.kind == "character"
-            )
-            bearers = [
-                (entity, fits)
-                for entity, fits in bearers
-                if family < 2 or any(old.parts != new.parts[-1:] for old in fits)
-            ]
-        return bearers[0][0] if bearers else None
+    def bearer_of(self, name: str, usage: Usage | None = None) -> Entity | None:
+        """The character that a person's name could be a form of; of several, the likeliest."""
+        at = self._people.bearer(name, usage or Usage())
+        return None if at is None else self.characters[at]
 
     def mentions(self, text: str) -> Iterator[Mention]:
-        spellings, pattern = self._spellings
-        for found in pattern.finditer(unaccented(text)):
-            yield Mention(spellings[found[0]], found.start(), found.end())
+        return map(Mention._make, self._spellings.find(text))
 
     def named_in(self, text: str) -> list[Entity]:
         """The entities that `text` names, in the order in which it first does."""
@@ -87,6 +90,14 @@ class Cast:
 
     def people_in(self, text: str) -> list[Entity]:
         return [entity for entity in self.named_in(text) if entity.kind == "character"]
+
+    @cached_property
+    def characters(self) -> list[Entity]:
+        return [entity for entity in self._commonest_first if entity.kind == "character"]
+
+    @cached_property
+    def _people(self) -> People:
+        return People(entity.names for entity in self.characters)
 
     @cached_property
     def _commonest_first(self) -> list[Entity]:
@@ -97,7 +108,7 @@ class Cast:
         return {name_key(name): e for e in reversed(self._commonest_first) for name in e.names}
 
     @cached_property
-    def _spellings(self) -> tuple[dict[str, Entity], re.Pattern[str]]:
+    def _spellings(self) -> Spellings[Entity]:
         forms = [(name, entity) for entity in self._commonest_first for name in entity.names]
         forms += [
             (part, entity)
@@ -106,13 +117,4 @@ class Cast:
             for part in parse(name).short_forms
             if len(part) > 1 and part.lower() not in FUNCTION_WORDS and not part.islower()
         ]
-        spellings: dict[str, Entity] = {}
-        for form, entity in forms:
-            plain = unaccented(form)
-            # Case counts, or Mr. Bell would be in every scene with a bell.
-            for variant in (plain, plain[0].upper() + plain[1:], plain.upper()):
-                spellings.setdefault(variant, entity)
-        longest_first = sorted(spellings, key=lambda name: (-len(name), name))
-        latin = _any_of([name for name in longest_first if not has_han(name)])
-        han = _any_of([name for name in longest_first if has_han(name)])
-        return spellings, re.compile(f"{han}|(?<!{LETTER})(?:{latin})(?!{LETTER})")
+        return Spellings(forms)

@@ -1,7 +1,7 @@
-"""When two names are one person: the vertex contraction of the character-networks paper (3.2).
+"""A name's title, parts and gender, and whether two names can be one person's.
 
-Two names are joined if their genders and titles do not conflict, and one is among the forms of
-the other: its parts, with or without the title, and the nicknames of its given name.
+They can if their genders and titles do not conflict, and one is among the forms of the other: its
+parts, with or without the title, and the nicknames of its given name.
 """
 
 import re
@@ -35,8 +35,9 @@ _SPELLINGS = {
 }  # fmt: skip
 # These go with any rank or kinship: Mr. Silver is Captain Silver, and Uncle Tobias is Mr. Voss.
 _GENERAL_TITLES = {"", "mr", "ms", "uncle", "aunt", "cousin"}
+_SOVEREIGN = {"king", "queen", "saint"}
 _HAN_TITLE = re.compile(f"(.+?)({'|'.join(filter(has_han, TITLES))})?")
-_TWO_CHARACTER_SURNAMES = re.compile(
+TWO_CHARACTER_SURNAMES = re.compile(
     "诸葛|諸葛|司马|司馬|欧阳|歐陽|上官|夏侯|东方|東方|公孙|公孫|慕容|令狐|皇甫|司徒"
 )
 
@@ -83,7 +84,7 @@ def _parse_chinese(written: str) -> Name:
         return Name(title, tuple(name.split("·")), TITLES.get(title))
     if len(name) == 2 and name[0] in "老小阿":
         name = name[1:]
-    cut = 2 if _TWO_CHARACTER_SURNAMES.match(name) else 1
+    cut = 2 if TWO_CHARACTER_SURNAMES.match(name) else 1
     parts = (name[cut:], name[:cut]) if 2 < len(name) <= cut + 2 else (name,)
     return Name(title, parts, TITLES.get(title))
 
@@ -103,16 +104,24 @@ def given_names() -> dict[str, Gender | None]:
 
 @cache
 def _nicknames() -> dict[str, set[str]]:
+    """Both ways: a name's nicknames, and what a nickname is short for."""
     from nicknames import NickNamer
 
-    return NickNamer().nickname_lookup
+    namer = NickNamer()
+    short, long = namer.nickname_lookup, namer.canonical_lookup
+    return {name: short.get(name, set()) | long.get(name, set()) for name in (*short, *long)}
 
 
 def _same_given_name(one: str, other: str) -> bool:
     one, other = one.lower().rstrip("."), other.lower().rstrip(".")
     initial = one[:1] == other[:1] and min(len(one), len(other)) == 1 and one.isascii()
-    table = _nicknames()
-    return one == other or initial or other in table.get(one, ()) or one in table.get(other, ())
+    return one == other or initial or other in _nicknames().get(one, ())
+
+
+def forms_of(name: Name) -> set[str]:
+    """A name that this one refers to has one of these, in lower case, as a part or as its title."""
+    parts = set(map(str.lower, name.parts))
+    return parts | _nicknames().get(name.parts[0].lower(), set()) if parts else {name.title}
 
 
 def conflict(one: Name, other: Name) -> bool:
@@ -139,8 +148,12 @@ def refers_to(one: Name, other: Name) -> bool:
     wife = {short.title, full.title} == {"", "mrs"} and len(full.parts) == 1
     if wife and given_names().get(word) != "female":
         return False  # "Hall" by itself is Mr. Hall.
+    if {short.title, full.title} & _SOVEREIGN and short.title not in ("", full.title):
+        return False  # King George is not George Merry.
     if word.lower() in (part.lower() for part in full.parts):
         return True
-    # After Mr. or Mrs. comes a surname, and a surname has no nicknames.
+    # After Mr. or Mrs. comes a surname, which has no nicknames; nor is Lady Catherine "Kitty".
     surname = any(n.title in ("mr", "mrs", "ms") and len(n.parts) == 1 for n in (short, full))
-    return not surname and _same_given_name(word, full.parts[0])
+    grand = {short.title, full.title} & {"lady", "lord", "sir", *_SOVEREIGN}
+    initial = len(full.parts[0].rstrip(".")) == 1
+    return not (surname or grand or initial) and _same_given_name(word, full.parts[0])

@@ -84,7 +84,7 @@ class Reader:
         ]
         # One word, or a title, that fits a known person is that person. "Voss Harbour" may not be.
         known = [
-            n for n in new if (len(parse(n).parts) < 2 or parse(n).title) and cast.bearer_of(n)
+            n for n in new if (len(parse(n).parts) < 2 or parse(n).title) and cast.bearer_of(n, census)
         ]
         unknown = [name for name in new if name not in known]
         asked = unknown if thorough else list(filter(self._recurs, unknown))[:_NEW_NAMES]
@@ -184,13 +184,13 @@ def _looks_like_a_name(name: str, text: str) -> bool:
     )
 
 
-def enrol(change: Change, sightings: Sequence[Sighting]) -> None:
+def enrol(change: Change, sightings: Sequence[Sighting], census: Census) -> None:
     """Add new names to the cast: as an alias where one fits, or else as a new entity."""
     for sighting in sightings:
         cast, name = change.after.cast, sighting.name
         if cast.called(name) or cast.was_dismissed(name):
             continue
-        bearer = cast.bearer_of(name) if sighting.kind == "character" else None
+        bearer = cast.bearer_of(name, census) if sighting.kind == "character" else None
         if not bearer:
             change.put(Entity(id=change.new_id(Entity), name=name, kind=sighting.kind))
         elif parse(name).parts:  # "Captain" alone is this man only until the next captain.

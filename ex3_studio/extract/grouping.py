@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from ex3_models.encoder import Encoder
+from ex3_models.small.encoder import Encoder
 from ex3_models.words import count_words
 from ex3_studio.text import likeness
 

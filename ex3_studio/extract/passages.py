@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ex3_models.encoder import Encoder
+from ex3_models.small.encoder import Encoder
 from ex3_models.words import count_words, sentences
 from ex3_studio.book.records import Passage, digest
 from ex3_studio.extract.grouping import groups

@@ -38,7 +38,7 @@ def seed_cast(run: Run) -> Work:
         reader = Reader(run, prompts, prompts.passage(words), words, Census.of([text]))
         sightings = reader.sightings(thorough=True)
         with run.book.change("Find the cast", run.maker) as change:
-            enrol(change, sightings)
+            enrol(change, sightings, reader.census)
     with run.book.change("Find the cast", run.maker) as change:
         change.put(Reading(id=ROOT, digest=digest(text)))
 
@@ -100,7 +100,7 @@ def _read_passage(
     run = reader.run
     sightings = reader.sightings()
     with run.book.change("Take notes", run.maker) as change:
-        enrol(change, sightings)
+        enrol(change, sightings, reader.census)
     state = run.book.state
     subjects, requests = reader.fact_requests(state, scene)
     long = count_words(reader.text) > _OWN_SUMMARY_WORDS

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ex3_models.encoder import Encoder
+from ex3_models.small.encoder import Encoder
 from ex3_models.words import sentences
 from ex3_studio.book.records import Plot
 from ex3_studio.book.state import State

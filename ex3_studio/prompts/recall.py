@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ex3_models.encoder import Encoder
+from ex3_models.small.encoder import Encoder
 from ex3_models.words import count_words, sentences
 from ex3_studio.book.cache import Cache
 from ex3_studio.book.records import Node, digest

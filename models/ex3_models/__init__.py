@@ -10,3 +10,7 @@ os.environ["USE_HUB_KERNELS"] = "NO"
 sys.modules.setdefault("kernels", None)  # type: ignore[arg-type]
 for _chatty in ("bitsandbytes", "transformers.integrations.hub_kernels"):
     logging.getLogger(_chatty).setLevel(logging.ERROR)
+# ONNX Runtime would report its use to Microsoft. It reads this as it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# Tokenizers would take every core, and warn whenever a process is started.
+os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")

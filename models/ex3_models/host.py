@@ -10,9 +10,9 @@ from pydantic import BaseModel, ValidationError
 
 from ex3_models import catalogue
 from ex3_models.disk import replace_file
-from ex3_models.encoder import ENCODERS, Encoder, SentenceEncoder
+from ex3_models.small.encoder import ENCODERS, Encoder, SentenceEncoder
 from ex3_models.engine import Engine, Lora
-from ex3_models.entailment import EntailmentModel
+from ex3_models.small.entailment import EntailmentModel
 from ex3_models.errors import UserError
 from ex3_models.home import Home
 from ex3_models.llama.engine import LlamaEngine
@@ -22,6 +22,9 @@ from ex3_models.lora.rack import Rack
 from ex3_models.machine import Machine
 from ex3_models.progress import Progress
 from ex3_models.shelf import Shelf
+from ex3_models.small.masked import MaskedModel
+from ex3_models.small.sentiment import SentimentModel
+from ex3_models.small.tagger import Tagger
 
 
 class _Settings(BaseModel):
@@ -40,6 +43,8 @@ class Host:
         self._lock = Lock()
         self.encoders = {code: SentenceEncoder(home.models, code) for code in ENCODERS}
         self.entailment = EntailmentModel(home.models)
+        self.tagger, self.sentiment = Tagger(home.models), SentimentModel(home.models)
+        self.masked = {code: MaskedModel(home.models, code) for code in ENCODERS}
 
     @property
     def chosen(self) -> str | None:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ex3_models.entailment import Verdict
+from ex3_models.small.entailment import Verdict
 from ex3_studio.book import arranging, editing, entities, proposals
 from ex3_studio.insight.continuity.checking import check, propose_fix, propose_spelling
 from ex3_studio.insight.continuity.judging import WritersJudgement

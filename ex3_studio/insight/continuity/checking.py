@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from pathlib import Path
 
-from ex3_models.entailment import Judge
+from ex3_models.small.entailment import Judge
 from ex3_models.progress import Progress
 from ex3_studio.book.anchors import anchor_at
 from ex3_studio.book.book import Book
@@ -16,7 +16,7 @@ from ex3_studio.insight.continuity import wording
 from ex3_studio.insight.continuity.contradictions import claims_in, contradictions
 from ex3_studio.insight.continuity.lines import Company
 from ex3_studio.insight.continuity.slips import file_slips, find_slip
-from ex3_studio.insight.roster import roster
+from ex3_studio.insight.roster import kinds_by_grammar, roster
 from ex3_studio.run import Run, Work
 
 
@@ -26,7 +26,7 @@ def slips_in(state: State, book: Path, judge: Judge) -> Generator[Progress, None
     scenes = sorted(outline.scenes, key=lambda scene: outline.moments[scene.id])
     texts = [state.text(scene.id) for scene in scenes]
     census = Census.of(texts)
-    company, story = Company(roster(state, census), texts, census.speakers), {}
+    company, story = Company(roster(state, census, kinds_by_grammar(census)), texts, set(census.speakers)), {}
     for done, (scene, text) in enumerate(zip(scenes, texts, strict=True)):
         yield Progress("Reading for claims", done, len(scenes))
         story[scene.id] = company.lines(text)

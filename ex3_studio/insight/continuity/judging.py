@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ex3_models.engine import Request
-from ex3_models.entailment import Judge, Verdict
+from ex3_models.small.entailment import Judge, Verdict
 from ex3_models.progress import Progress
 from ex3_studio.book.cache import Cache
 from ex3_studio.book.records import digest

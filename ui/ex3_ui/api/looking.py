@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response
 from fastapi.responses import JSONResponse
 
-from ex3_models.entailment import MEGABYTES
 from ex3_studio.book import entities
 from ex3_studio.book.authorship import Authorship
 from ex3_studio.book.replacing import Query
@@ -89,7 +88,7 @@ def looking_routes(studio: Studio) -> APIRouter:
     def slips(desk: At) -> Response:
         state = desk.book.state
         lacking = not (studio.host.entailment.ready or needs_writer(Task("check"), state))
-        download = f"{MEGABYTES} MB" if lacking else ""
+        download = f"{studio.host.entailment.megabytes} MB" if lacking else ""
         return JSONResponse({"findings": slips_view(state), "download": download})
 
     @routes.get("/past")

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from ex3_models.fetched import Fetched
+from ex3_models.small.fetched import Fetched
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,15 +28,14 @@ class Encoder(Protocol):
 
 
 class SentenceEncoder(Fetched):
+    head = "embedding"
+    beside_writer = True
+
     def __init__(self, models: Path, language: str) -> None:
-        super().__init__(models, f"sentence-transformers/{ENCODERS[language][0]}")
+        name, megabytes = ENCODERS[language]
+        super().__init__(models, f"sentence-transformers/{name}", megabytes)
 
     def encode(self, texts: Sequence[str]) -> "Vectors":
-        with self._loaded(1) as model:  # llama.cpp's threads stall if they must share their cores.
-            vectors: Vectors = model.encode(list(texts), normalize_embeddings=True)
-            return vectors
+        import numpy as np
 
-    def _load(self) -> Any:
-        from sentence_transformers import SentenceTransformer
-
-        return SentenceTransformer(str(self.folder), device="cpu", local_files_only=True)
+        return np.array(self._outputs(self._tokens(texts)), np.float32)

@@ -1,0 +1,1 @@
+"""Small models that read, and write nothing. They run beside the writer, or without one."""
