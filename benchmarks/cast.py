@@ -20,7 +20,8 @@ def score(gold: list[Entry], cast: list[Entry]) -> dict[str, list[str]]:
     gold = [  # "Bounderby" has a second, minor entry, and so have others.
         c
         for c in gold
-        if c["category"] != "minor" or not any(set(name_key(c["name"]).split()) < n for n in leading)
+        if c["category"] != "minor"
+        or not any(set(name_key(c["name"]).split()) < n for n in leading)
     ]
     labels = [{*map(name_key, (c["name"], *c["aliases"]))} for c in gold]
     bearers = Counter(name for names in labels for name in names)

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.commands import HERE
-from ex3_models.small.entailment import REPOSITORY, EntailmentModel, Judge
 from ex3_models.home import Home
 from ex3_models.host import Host
+from ex3_models.small.entailment import REPOSITORY, EntailmentModel, Judge
 from ex3_studio.book.book import Book
 from ex3_studio.book.records import TEXTS, Node, Slip
 from ex3_studio.book.state import State

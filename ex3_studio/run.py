@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from threading import Event
 from typing import TYPE_CHECKING, Literal
 
-from ex3_models.small.encoder import Encoder
 from ex3_models.engine import Engine, Finished, Lora, Piece, Request
 from ex3_models.progress import Progress
+from ex3_models.small.encoder import Encoder
 from ex3_studio.book.book import Book
 from ex3_studio.book.journal import Maker
 from ex3_studio.book.records import digest

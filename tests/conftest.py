@@ -6,12 +6,15 @@ import platformdirs
 import pytest
 from hypothesis import settings
 
-from ex3_models.small.encoder import SentenceEncoder
-from ex3_models.small.entailment import EntailmentModel
 from ex3_models.home import Home
 from ex3_models.host import Host
 from ex3_models.llama.engine import LlamaEngine
 from ex3_models.shelf import Shelf
+from ex3_models.small.encoder import SentenceEncoder
+from ex3_models.small.entailment import EntailmentModel
+from ex3_models.small.masked import MaskedModel
+from ex3_models.small.sentiment import SentimentModel
+from ex3_models.small.tagger import Tagger
 from ex3_studio.book.book import Book
 from ex3_studio.expand.start import NewBook
 from ex3_studio.extract.arrival import Arrival
@@ -112,3 +115,21 @@ def entailment():
     found = EntailmentModel(platformdirs.user_cache_path("ex3-studio-tests"))
     finish(found.fetch())
     return found
+
+
+@pytest.fixture(scope="session")
+def small_models():
+    """The folder of the English models that the insights need."""
+    folder = platformdirs.user_cache_path("ex3-studio-tests")
+    for model in (Tagger(folder), SentimentModel(folder), MaskedModel(folder, "en")):
+        finish(model.fetch())
+    return folder / "encoders"
+
+
+@pytest.fixture
+def equipped(home, host, small_models):
+    """The host, with those models."""
+    for model in (host.tagger, host.sentiment, host.masked["en"]):
+        model.folder.parent.mkdir(exist_ok=True)
+        model.folder.symlink_to(small_models / model.name)
+    return host

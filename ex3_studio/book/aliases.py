@@ -130,7 +130,9 @@ class People:
 
     def _is_of(self, person: int, surname: str) -> bool:
         names = map(parse, self.names[person])
-        return any(name.parts[-1:] == (surname,) and (name.title or name.parts[1:]) for name in names)
+        return any(
+            name.parts[-1:] == (surname,) and (name.title or name.parts[1:]) for name in names
+        )
 
     def _is_a_relative(
         self, new: Name, person: int, fits: list[str], family: list[int], usage: Usage
@@ -169,9 +171,7 @@ def _clashes(new: Name, known: Sequence[str], fits: Sequence[str]) -> bool:
     within = any(set(new.parts) <= set(parse(old).parts) for old in fits)  # Long John Silver.
     kin = (parse(old) for old in known if old in fits or set(parse(old).parts) & set(new.parts))
     titled = (old for old in map(parse, known) if old.title)
-    return any(
-        conflict(new, replace(old, parts=()) if within else old) for old in (*kin, *titled)
-    )
+    return any(conflict(new, replace(old, parts=()) if within else old) for old in (*kin, *titled))
 
 
 def _is_a_familys(name: str, usage: Usage) -> bool:

@@ -41,7 +41,9 @@ class Cache:
         """A number for each item. Those not known are worked out, and kept, a few at a time."""
         keys = [digest(str(item)) for item in items]
         known = self.known(keys)
-        missing = list({k: item for k, item in zip(keys, items, strict=True) if k not in known}.items())
+        missing = list(
+            {k: item for k, item in zip(keys, items, strict=True) if k not in known}.items()
+        )
         for at in range(0, len(missing), _AT_A_TIME):
             yield Progress(label, at, len(missing))
             some = dict(missing[at : at + _AT_A_TIME])

@@ -1,6 +1,6 @@
 """What the author does to the entity database. Each function is one changeset."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ex3_models.errors import UserError
 from ex3_studio.book.book import Book
@@ -70,6 +70,25 @@ def adopt(change: Change, arrivals: Iterable[Entity]) -> None:
         )
         owners |= dict.fromkeys(map(name_key, entity.names), entity)
         change.put(entity)
+
+
+def settle(change: Change, names: Sequence[str]) -> Entity:
+    """The entry that has one of these names, now with all that are free; or a new character."""
+    cast = change.after.cast
+    tidy = other_names("", names)
+    if not tidy:
+        raise UserError("An entry needs a name.")
+    known = next(filter(None, map(cast.called, tidy)), None)
+    entity = known or Entity(id=change.new_id(Entity), name=tidy[0], kind="character")
+    free = (name for name in tidy if not cast.called(name))
+    change.put(entity := entity.but(aliases=other_names(entity.name, (*entity.aliases, *free))))
+    return entity
+
+
+def enter_person(book: Book, names: Sequence[str]) -> str:
+    """Give an entry to somebody whom the insights found, so that it can be edited or merged."""
+    with book.change("Edit an entity") as change:
+        return settle(change, names).id
 
 
 def delete_entity(book: Book, entity_id: str) -> None:

@@ -208,8 +208,22 @@ class Abstract(Record):
     """Of the summaries that it was made from."""
     text: str
     groups: tuple[Group, ...] = ()
-    top: int = 0
-    """How many of the groups, from the end, make up the highest level."""
+
+
+class Arc(Record):
+    """The model's name for a run of chapters."""
+
+    table = "arcs"
+    first: Id
+    last: Id
+    digest: str
+    """Of the summaries or passages that it was made from."""
+    title: str = ""
+    summary: str = ""
+
+    @staticmethod
+    def key(first: str, last: str) -> str:
+        return f"a{digest(first, last)}"
 
 
 class Snapshot(Record):
@@ -307,7 +321,7 @@ class Slip(Record):
 
 
 FILES: dict[str, tuple[type[Record], ...]] = {
-    "book.json": (Settings, Node, Proposal, Abstract, Snapshot, Plot, Suggestion, Slip),
+    "book.json": (Settings, Node, Proposal, Abstract, Snapshot, Plot, Suggestion, Slip, Arc),
     "entities.json": (Entity, Fact, Reading),
 }
 RECORD_TYPES = {kind.table: kind for kinds in FILES.values() for kind in kinds}

@@ -13,6 +13,7 @@ from ex3_studio.book.records import (
     ROOT,
     TEXTS,
     Abstract,
+    Arc,
     Entity,
     Fact,
     Node,
@@ -97,6 +98,10 @@ class State:
     @property
     def abstracts(self) -> Mapping[str, Abstract]:
         return self.tables[Abstract.table]
+
+    @property
+    def arcs(self) -> Mapping[str, Arc]:
+        return self.tables[Arc.table]
 
     @property
     def snapshots(self) -> Mapping[str, Snapshot]:

@@ -84,7 +84,9 @@ class Reader:
         ]
         # One word, or a title, that fits a known person is that person. "Voss Harbour" may not be.
         known = [
-            n for n in new if (len(parse(n).parts) < 2 or parse(n).title) and cast.bearer_of(n, census)
+            n
+            for n in new
+            if (len(parse(n).parts) < 2 or parse(n).title) and cast.bearer_of(n, census)
         ]
         unknown = [name for name in new if name not in known]
         asked = unknown if thorough else list(filter(self._recurs, unknown))[:_NEW_NAMES]

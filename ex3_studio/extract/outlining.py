@@ -4,10 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from ex3_models.errors import UserError
 from ex3_models.progress import Progress
+from ex3_studio.book.parts import has_parts
 from ex3_studio.book.records import Node, Proposal
 from ex3_studio.book.state import State
 from ex3_studio.extract.reading import needs_reading, read_scene
-from ex3_studio.extract.summarising import abstract_of, name_genre, needs_summarising, summarise
+from ex3_studio.extract.summarising import (
+    abstract_of,
+    is_long,
+    name_genre,
+    needs_summarising,
+    summarise,
+)
+from ex3_studio.insight.arcs.naming import name_arcs
 from ex3_studio.run import Run, Work
 
 
@@ -49,6 +57,9 @@ def extract(run: Run, chapters: Sequence[Node] | None = None) -> Work:
                 yield Progress(report.label, done + report.done, total, "words")
             done += state.words(node)
         if needs_summarising(run.book.state, node):
+            whole = node.kind == "book" and not (chapters or has_parts(run.book.state))
+            if whole and is_long(run, node):
+                yield from name_arcs(run)
             yield Progress(f"Summarising “{outline.label(planned)}”", done, total, "words")
             summarise(run, node)
             if node.kind == "book" and not (state.settings.genre or state.settings.premise):

@@ -2,19 +2,19 @@
 
 import calendar
 from collections import Counter, defaultdict
-from itertools import combinations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import combinations
 
 import regex
 
-from ex3_models.words import sentences
 from ex3_models.small.tagger import Use
+from ex3_models.words import sentences
 from ex3_studio.book.aliases import Usage
-from ex3_studio.extract.voice import narration_of
 from ex3_studio.book.names import TITLES, given_names
 from ex3_studio.book.records import EntityKind
+from ex3_studio.extract.voice import narration_of
 from ex3_studio.text import FUNCTION_WORDS
 
 _SHORT = r"(?:Mr|Mrs|Ms|Dr|St|Lt|Sgt|Capt|Col|Prof|Rev|[A-HJ-Z])\."

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from ex3_models import grammar as gbnf
 from ex3_models.engine import Request
-from ex3_models.words import sentences, whole_sentences
-from ex3_studio.book.records import Abstract, Group, Node, digest
+from ex3_models.words import count_words, sentences, whole_sentences
+from ex3_studio.book.parts import has_parts, named_arcs
+from ex3_studio.book.records import ROOT, Abstract, Group, Kind, Node, digest
 from ex3_studio.book.state import State
 from ex3_studio.expand.summaries import finished, sentence_size, tidy
 from ex3_studio.extract import passages
@@ -47,25 +48,41 @@ def needs_summarising(state: State, node: Node) -> bool:
     return bool(state.summaries_beneath(node)) and not level
 
 
+def condensed(run: Run, prompts: Prompts, texts: Sequence[str], kind: Kind) -> str:
+    """A sentence for each stretch. Asked for the whole, a small model retells the start."""
+    size = passages.size_for(prompts.window)
+    if len(texts) == 1 and count_words(texts[0]) <= size // 2:
+        return texts[0]
+    count = min(_SENTENCES[kind], len(texts))
+    cuts = [len(texts) * step // count for step in range(count + 1)]
+    stretches = [
+        " ".join(text[: max(size * 3 // (b - a), 1)] for text in texts[a:b])
+        for a, b in pairwise(cuts)
+    ]
+    requests = [summary_request(run, prompts, text, 1) for text in stretches]
+    return prompts.phrase("space").join(map(summary_in, run.ask(requests), stretches))
+
+
+def is_long(run: Run, node: Node) -> bool:
+    """Whether there is more beneath it than can be summarised at one go."""
+    words = sum(count_words(text) for _, text in run.book.state.summaries_beneath(node))
+    return words > passages.size_for(run.prompts().window) // 2
+
+
 def abstract_of(run: Run, node: Node) -> Abstract:
-    """Group, summarise each group, and repeat until one summary is left."""
+    """Group, summarise each group, and repeat until one summary is left.
+
+    The first groups of a long book without parts are its arcs.
+    """
     state = run.book.state
     prompts, inputs = run.prompts(state), state.summaries_beneath(node)
     old = state.abstracts.get(node.id)
     known = {group.digest: group.summary for group in old.groups} if old else {}
     most = passages.size_for(prompts.window) // 2
-
-    def summary_of(texts: Sequence[str], kind: str) -> str:
-        """A sentence for each stretch. Asked for the whole, a small model retells the start."""
-        if len(texts) == 1:
-            return texts[0]
-        count = min(_SENTENCES[kind], len(texts))
-        cuts = [len(texts) * step // count for step in range(count + 1)]
-        stretches = [" ".join(text[: most * 3] for text in texts[a:b]) for a, b in pairwise(cuts)]
-        requests = [summary_request(run, prompts, text, 1) for text in stretches]
-        return prompts.phrase("space").join(map(summary_in, run.ask(requests), stretches))
-
     level = [Group(first=key, last=key, digest="", summary=text) for key, text in inputs]
+    if node.id == ROOT and not has_parts(state) and is_long(run, node):
+        arcs = [Group(**arc.model_dump()) for arc in named_arcs(state)]
+        level = arcs if len(arcs) > 1 else level
     made: list[Group] = []
     while len(runs := groups([group.summary for group in level], most, run.encoder)) > 1:
         if len(runs) == len(level):  # Each is too long to share a group; pair them all the same.
@@ -74,17 +91,14 @@ def abstract_of(run: Run, node: Node) -> Abstract:
         for members in ([level[index] for index in run_] for run_ in runs):
             texts = [member.summary for member in members]
             key = digest(*texts)
-            summary = known.get(key) or summary_of(texts, "part")
+            summary = known.get(key) or condensed(run, prompts, texts, "part")
             above.append(
                 Group(first=members[0].first, last=members[-1].last, digest=key, summary=summary)
             )
         level = above
         made += above
-    text = summary_of([group.summary for group in level], node.kind)
-    source = state.digest_beneath(node)
-    return Abstract(
-        id=node.id, digest=source, text=text, groups=tuple(made), top=len(level) if made else 0
-    )
+    text = condensed(run, prompts, [group.summary for group in level], node.kind)
+    return Abstract(id=node.id, digest=state.digest_beneath(node), text=text, groups=tuple(made))
 
 
 def summarise(run: Run, node: Node) -> None:

@@ -10,8 +10,10 @@ from ex3_models.words import HAN
 from ex3_studio.book.aliases import Usage
 from ex3_studio.book.names import TWO_CHARACTER_SURNAMES, parse
 
-_MANNER = "(?:[大又便却就忙急连]?[笑怒喜惊叹骂喝叫问答说谓奏告哭谢]|低声|高声|厉声|冷冷地|连忙|又|便)?"
-_SPEECH = re.compile(f"(?<![{HAN}])([{HAN}]{{2,4}}?){_MANNER}[曰道说问][：:，,]?[“「『\"]")
+_MANNER = (
+    "(?:[大又便却就忙急连]?[笑怒喜惊叹骂喝叫问答说谓奏告哭谢]|低声|高声|厉声|冷冷地|连忙|又|便)?"
+)
+_SPEECH = re.compile(f'(?<![{HAN}])([{HAN}]{{2,4}}?){_MANNER}[曰道说问][：:，,]?[“「『"]')
 _TRAILING_VERB = re.compile("(?<=..)[曰道说问]$")
 _NO_NAME = re.compile("[众那这此一两几各我你他她其又便却就都只忙遂乃因忽]|诸(?!葛)|左右|心中")
 _INTRODUCED = re.compile(
@@ -36,7 +38,7 @@ def _simplified(text: str) -> str:
     return plain if len(plain) == len(text) else text
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def tagged(text: str) -> tuple[tuple[str, str, str], ...]:
     """Each word as it is written, simplified, and its part of speech."""
     import rjieba
@@ -105,11 +107,15 @@ def people_in(texts: Iterable[str]) -> Usage:
 
     def is_run_together(name: str) -> bool:
         """jieba may join a name to the character after it or before it: 孔明笑, 闻玄德."""
-        surnamed = _has_surname(name, _COMMON_SURNAMES) and not _has_surname(name[1:], _COMMON_SURNAMES)
+        surnamed = _has_surname(name, _COMMON_SURNAMES) and not _has_surname(
+            name[1:], _COMMON_SURNAMES
+        )
         inner = [name[:2], name[:3], *([] if surnamed else [name[1:]])]
         return any(part in people and counts[part] > 3 * counts[name] for part in inner)
 
-    people -= set(filter(is_run_together, people - introduced))
+    people -= {name for name in people - introduced if is_run_together(name)}
     usage = Usage(Counter({written[name]: counts[name] for name in people if counts[name]}))
-    usage.styles.update((name, style) for name, style in styles if {name, style} <= usage.names.keys())
+    usage.styles.update(
+        (name, style) for name, style in styles if {name, style} <= usage.names.keys()
+    )
     return usage

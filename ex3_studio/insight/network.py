@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, groupby
 from statistics import fmean
 from typing import Literal
@@ -74,7 +75,7 @@ class Network:
     ) -> None:
         """`logits`: the sentiment of each sentence. That of a unit is their mean."""
         self.people, self.units = people, units
-        self._moods = [fmean(logits[unit.start : unit.stop]) for unit in units]
+        self.moods = [fmean(logits[unit.start : unit.stop]) for unit in units]
         unit_of = [number for number, unit in enumerate(units) for _ in unit]
         present = defaultdict(list)
         for who, person in enumerate(people):
@@ -89,12 +90,13 @@ class Network:
     def link(self, pair: Pair, before: int | None = None) -> tuple[int, int]:
         """Its sign and how many units it rests on, of those that begin before a sentence."""
         moods = [
-            self._moods[unit]
+            self.moods[unit]
             for unit in self.shared.get(pair, ())
             if before is None or self.units[unit].start < before
         ]
         return (1 if sum(moods) > 0 else -1), len(moods)
 
+    @cached_property
     def measures(self) -> dict[str, Measures]:
         signs = {pair: self.link(pair)[0] for pair in self.shared}
         return {

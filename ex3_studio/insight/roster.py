@@ -66,7 +66,9 @@ def kinds_by_tagger(census: Census, tagger: Tagger, book: Path) -> Generator[Pro
     """The tagger reads a few uses of each name. It knows the news, and so not the Mock Turtle."""
     names = _candidates(census)
     uses = [use for name in names for use in census.uses.get(name, ())]
-    chances = yield from Cache(book, tagger.name).through("Finding the people", uses, tagger.personhood)
+    chances = yield from Cache(book, tagger.name).through(
+        "Finding the people", uses, tagger.personhood
+    )
     chance_of = dict(zip(uses, chances, strict=True))
     kinds: dict[str, EntityKind] = {}
     for name in names:

@@ -43,7 +43,10 @@ class Story:
     def scenes(self) -> list[list[Node]]:
         """The written scenes of each chapter."""
         outline, written = self.state.outline, self.state.is_written
-        return [[s for s in outline.children(c) if s.kind == "scene" and written(s)] for c in self.chapters]
+        return [
+            [s for s in outline.children(c) if s.kind == "scene" and written(s)]
+            for c in self.chapters
+        ]
 
     @cached_property
     def texts(self) -> list[list[str]]:
@@ -72,6 +75,11 @@ class Company:
     """The most mentioned first."""
     others: list[Entity]
     """Places, groups and things."""
+
+    @property
+    def names(self) -> list[str]:
+        entities = (*(person.entity for person in self.people), *self.others)
+        return [name for entity in entities for name in entity.names]
 
 
 def company_of(story: Story, tagger: Tagger) -> Generator[Progress, None, Company]:

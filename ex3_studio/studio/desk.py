@@ -17,6 +17,7 @@ from ex3_studio.extract.outlining import lags
 from ex3_studio.prompts.inspecting import inspect
 from ex3_studio.run import Run
 from ex3_studio.studio.job import Job
+from ex3_studio.studio.surveyor import Surveyor
 from ex3_studio.studio.tasks import Task, perform
 
 QUIET_SECONDS = 5.0
@@ -31,6 +32,7 @@ class Desk:
         """The last job that answered one."""
         self.background = False
         """Whether the job is one that nobody asked for, which gives way to any other."""
+        self.surveyor = Surveyor(self.book, host)
         self.problem = ""
         """What went wrong at the last `tend`."""
         self.used = time.monotonic()
@@ -117,5 +119,6 @@ class Desk:
 
     def close(self) -> None:
         self.stop()
+        self.surveyor.stop()
         with self.book, suppress(UserError):  # `tend` has reported why backups fail.
             self._backups.take_if_due(self.book, interval=0)

@@ -3,6 +3,7 @@
 import math
 import time
 import uuid
+from collections.abc import Sequence
 from threading import Event, Lock, Thread
 from typing import Self
 
@@ -14,6 +15,7 @@ from ex3_studio.studio.desk import QUIET_SECONDS, Desk
 from ex3_studio.studio.job import Job
 from ex3_studio.studio.library import Library
 from ex3_studio.studio.school import School
+from ex3_studio.studio.surveyor import Comparison
 
 _ARRIVALS_HELD = 3
 _TEND_SECONDS = 1.0
@@ -25,6 +27,7 @@ class Studio:
         self.home, self.host = home, host
         self.library = Library(home.books)
         self.download: Job | None = None
+        self.comparison: Comparison | None = None
         self._desks: dict[str, Desk] = {}
         self.school = School(host, self.desk, lambda: list(self._desks.values()))
         self._arrivals: dict[str, Arrival] = {}
@@ -60,6 +63,14 @@ class Studio:
                 raise UserError("Another model is on its way; wait for it, or stop it.")
             self.download = Job(lambda _: self.host.choose(name.strip()))
             return self.download
+
+    def compare(self, one: Sequence[str], other: Sequence[str]) -> Comparison:
+        sides = [list(map(self.library.path, names)) for names in (one, other)]
+        with self._lock:
+            if self.comparison:
+                self.comparison.job.stop.set()
+            self.comparison = Comparison(self.host, *sides)
+            return self.comparison
 
     def receive(self, arrival: Arrival) -> str:
         """Hold a manuscript while the author looks it over. Gives its key."""

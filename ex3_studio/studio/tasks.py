@@ -21,6 +21,7 @@ from ex3_studio.expand.shape import target_words
 from ex3_studio.extract.asking import ask
 from ex3_studio.extract.outlining import extract, propose_abstract
 from ex3_studio.extract.reading import needs_seeding, seed_cast
+from ex3_studio.insight.arcs.naming import name_arcs
 from ex3_studio.insight.continuity.checking import check, propose_fix
 from ex3_studio.insight.continuity.judging import WritersJudgement
 from ex3_studio.plot.critics import MAX_ROUNDS, ROUNDS, criticise
@@ -45,6 +46,7 @@ Action = Literal[
     "plot",
     "check",
     "fix",
+    "arcs",
 ]
 
 
@@ -68,7 +70,7 @@ class Task:
 
 def require_doable(task: Task, state: State) -> None:
     """What can be refused without a model is refused before one is fetched or started."""
-    if task.action in ("extract", "check") and not state.words(state.outline.root):
+    if task.action in ("extract", "check", "arcs") and not state.words(state.outline.root):
         raise UserError("The book has no text to read yet; import or write some first.")
     pacing.require_something_to_go_on(state)
     _chapters(task, state)
@@ -88,7 +90,7 @@ def _style(task: Task, state: State, host: Host, model: str | None) -> Lora | No
     settings = state.settings
     name = settings.adapter if task.adapter is None else task.adapter
     strength = settings.adapter_strength if task.strength is None else task.strength
-    writes = task.action not in ("extract", "abstract", "ask", "check", "fix")
+    writes = task.action not in ("extract", "abstract", "ask", "check", "fix", "arcs")
     return host.lora(name, strength, model) if name and strength and writes else None
 
 
@@ -158,3 +160,5 @@ def _work(task: Task, run: Run, text: str) -> Work:
             return check(run.book, WritersJudgement(run))
         case "fix":
             return propose_fix(run, task.note)
+        case "arcs":
+            return name_arcs(run)

@@ -10,9 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from ex3_models import catalogue
 from ex3_models.disk import replace_file
-from ex3_models.small.encoder import ENCODERS, Encoder, SentenceEncoder
 from ex3_models.engine import Engine, Lora
-from ex3_models.small.entailment import EntailmentModel
 from ex3_models.errors import UserError
 from ex3_models.home import Home
 from ex3_models.llama.engine import LlamaEngine
@@ -22,6 +20,8 @@ from ex3_models.lora.rack import Rack
 from ex3_models.machine import Machine
 from ex3_models.progress import Progress
 from ex3_models.shelf import Shelf
+from ex3_models.small.encoder import ENCODERS, Encoder, SentenceEncoder
+from ex3_models.small.entailment import EntailmentModel
 from ex3_models.small.masked import MaskedModel
 from ex3_models.small.sentiment import SentimentModel
 from ex3_models.small.tagger import Tagger

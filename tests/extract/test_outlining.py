@@ -9,6 +9,7 @@ from ex3_studio.extract.grouping import groups
 from ex3_studio.extract.outlining import extract, lags
 from ex3_studio.run import Run
 from tests.manuscripts import PROSE
+from tests.sagas import episodes
 from tests.scripted import prompt_of
 from tests.support import finish, type_in
 
@@ -90,17 +91,19 @@ def test_only_the_chosen_chapters_are_read(opened, engine):
     assert [bool(chapter.summary) for chapter in book.state.outline.chapters] == [True, False, True]
 
 
-def test_groups_of_chapters_are_offered_and_not_imposed(opened, engine):
-    book = opened(100, 1)
-    finish(extract(Run(book, engine, 1)))
-    order = [chapter.id for chapter in book.state.outline.chapters]
-    offered = parts.offered_parts(book.state)
-    assert len(offered) > 1
-    assert all(chapter.parent == "book" for chapter in book.state.outline.chapters)
-    parts.make_parts(book)
-    outline = book.state.outline
-    assert [node.kind for node in outline.children(outline.root)] == ["part"] * len(offered)
-    assert [chapter.id for chapter in outline.chapters] == order
+def test_a_long_books_arcs_are_named_and_offered_and_not_imposed(home, engine):
+    with episodes(home.books / "Voyage", [30, 40, 30]) as book:
+        finish(extract(Run(book, engine, 1)))
+        order = [chapter.id for chapter in book.state.outline.chapters]
+        arcs = parts.named_arcs(book.state)
+        assert [arc.first for arc in arcs] == [order[0], order[30], order[70]]
+        assert all(arc.title and arc.summary for arc in arcs)
+        assert book.state.outline.root.summary
+        assert all(chapter.parent == "book" for chapter in book.state.outline.chapters)
+        parts.make_parts(book, [arc.first for arc in arcs])
+        outline = book.state.outline
+        assert [node.title for node in outline.children(outline.root)] == [a.title for a in arcs]
+        assert [chapter.id for chapter in outline.chapters] == order
 
 
 def test_a_book_is_continued_from_its_end_and_only_the_new_end_is_the_ending(opened, engine):

@@ -23,6 +23,7 @@ from ex3_models.llama.engine import LlamaEngine
 from ex3_studio.studio.studio import Studio
 from ex3_ui.api.arrivals import arrival_routes
 from ex3_ui.api.book import book_routes
+from ex3_ui.api.insights import insight_routes
 from ex3_ui.api.library import library_routes
 from ex3_ui.api.looking import looking_routes
 from ex3_ui.api.styles import style_routes
@@ -47,7 +48,14 @@ def application(studio: Studio) -> Iterator[FastAPI]:
         app = FastAPI(openapi_url=None)
         for kind in EXPECTED:
             app.add_exception_handler(kind, _refuse)
-        for routes in (library_routes, arrival_routes, looking_routes, book_routes, style_routes):
+        for routes in (
+            library_routes,
+            arrival_routes,
+            looking_routes,
+            book_routes,
+            insight_routes,
+            style_routes,
+        ):
             app.include_router(routes(studio))
         app.mount("/ex3", StaticFiles(directory=_STATIC))
         app.mount("/vis", StaticFiles(packages=[("pyvis", "lib/vis-9.1.2")]))

@@ -1,6 +1,7 @@
 // The entry point: Gradio gives each component an element to draw in.
 import { render } from "preact";
 import { Desk } from "./desk/desk.jsx";
+import { Comparing } from "./insights/comparing.jsx";
 import { Library } from "./library.jsx";
 import { Models } from "./models.jsx";
 import { Preview } from "./preview.jsx";
@@ -9,6 +10,7 @@ import { applyTheme } from "./theme.jsx";
 import "./styles/main.css";
 
 const components = {
+  comparing: Comparing,
   desk: Desk,
   library: Library,
   models: Models,

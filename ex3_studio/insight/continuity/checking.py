@@ -3,8 +3,8 @@
 from collections.abc import Generator
 from pathlib import Path
 
-from ex3_models.small.entailment import Judge
 from ex3_models.progress import Progress
+from ex3_models.small.entailment import Judge
 from ex3_studio.book.anchors import anchor_at
 from ex3_studio.book.book import Book
 from ex3_studio.book.journal import Maker
@@ -26,7 +26,10 @@ def slips_in(state: State, book: Path, judge: Judge) -> Generator[Progress, None
     scenes = sorted(outline.scenes, key=lambda scene: outline.moments[scene.id])
     texts = [state.text(scene.id) for scene in scenes]
     census = Census.of(texts)
-    company, story = Company(roster(state, census, kinds_by_grammar(census)), texts, set(census.speakers)), {}
+    company, story = (
+        Company(roster(state, census, kinds_by_grammar(census)), texts, set(census.speakers)),
+        {},
+    )
     for done, (scene, text) in enumerate(zip(scenes, texts, strict=True)):
         yield Progress("Reading for claims", done, len(scenes))
         story[scene.id] = company.lines(text)

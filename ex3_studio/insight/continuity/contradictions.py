@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
-from ex3_models.small.entailment import Judge
 from ex3_models.progress import Progress
+from ex3_models.small.entailment import Judge
 from ex3_models.words import sentences
 from ex3_studio.book.records import Slip
 from ex3_studio.book.state import State

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ex3_models.engine import Request
-from ex3_models.small.entailment import Judge, Verdict
 from ex3_models.progress import Progress
+from ex3_models.small.entailment import Judge, Verdict
 from ex3_studio.book.cache import Cache
 from ex3_studio.book.records import digest
 from ex3_studio.run import Run

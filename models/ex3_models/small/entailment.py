@@ -35,4 +35,6 @@ class EntailmentModel(Fetched):
         from scipy.special import softmax
 
         wanted = [self._labels["entailment"], self._labels["contradiction"]]
-        return [Verdict(*softmax(row)[wanted].tolist()) for row in self._outputs(self._tokens(pairs))]
+        return [
+            Verdict(*softmax(row)[wanted].tolist()) for row in self._outputs(self._tokens(pairs))
+        ]

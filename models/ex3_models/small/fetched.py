@@ -129,7 +129,7 @@ class Fetched:
 
     def _outputs(self, tokens: Sequence["Encoding"], **more: "Array") -> list["Array"]:
         """The graph's first output for each text."""
-        rows, found = [each.ids for each in tokens], {}
+        rows, found = [each.ids for each in tokens], dict[int, "Array"]()
         for batch in batches(rows):
             found.update(zip(batch, self._run([rows[at] for at in batch], **more)[0], strict=True))
         return [found[at] for at in range(len(rows))]

@@ -23,6 +23,7 @@ from ex3_studio.book import (
 )
 from ex3_studio.extract.arrival import Arrival
 from ex3_studio.formats.export import exported
+from ex3_studio.insight.conflicts import set_at_odds
 from ex3_studio.insight.continuity.checking import propose_spelling
 from ex3_studio.insight.continuity.slips import dismiss_slip
 from ex3_studio.plot.edits import answer_suggestion, edit_plot
@@ -67,6 +68,8 @@ _CHANGES: tuple[Callable[..., object], ...] = (
     make_outline,
     dismiss_slip,
     propose_spelling,
+    entities.enter_person,
+    set_at_odds,
 )
 
 

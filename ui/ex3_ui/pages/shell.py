@@ -53,6 +53,8 @@ def mount_pages(app: FastAPI, studio: Studio) -> None:
             import_form(studio)
         with gr.Tab("Teach a style"):
             component("styles")
+        with gr.Tab("Compare books"):
+            component("comparing")
         with gr.Tab("Models"):
             component("models")
     with pages.route("Desk", "/desk"):

@@ -29,6 +29,7 @@ def desk_view(desk: Desk) -> dict[str, Any]:
     job = job_view(desk.job)
     return {
         "job": job and job | {"background": desk.background},
+        "survey": job_view(desk.surveyor.job),
         "version": desk.book.version,
         "answer": desk.question and desk.question.answer and asdict(desk.question.answer),
         "problem": desk.problem,

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ex3_models.catalogue import CATALOGUE, find, recommend
-from ex3_models.small.encoder import ENCODERS
 from ex3_models.host import Host
 from ex3_models.machine import GB, Machine
+from ex3_models.small.encoder import ENCODERS
 
 _LANGUAGES = {"en": "English", "zh": "Chinese"}
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ex3_studio.book.anchors import locate
 from ex3_studio.book.editing import typed_fields
-from ex3_studio.book.parts import offered_parts
+from ex3_studio.book.parts import has_parts, named_arcs
 from ex3_studio.book.proposals import would_replace
 from ex3_studio.book.records import Node, Proposal
 from ex3_studio.book.reliance import reasons, reliants
@@ -45,13 +45,20 @@ def node_view(state: State, node: Node, version: int) -> dict[str, Any]:
         "stale": reasons(state, node),
         "refresh": "write" if state.is_written(node) else "summarise",
         "reliants": [{"id": n.id, "label": outline.label(n)} for n in reliants(state, node)],
-        "parts": [
-            {"label": f"{outline.label(run[0])} – {outline.label(run[-1])}", "summary": summary}
-            for summary, run in (offered_parts(state) if node.kind == "book" else ())
-        ],
+        "parts": _parts(state) if node.kind == "book" and not has_parts(state) else [],
         "mentions": [(mention.start, mention.end, mention.entity.id) for mention in mentions],
         "cast": cast_at(state, node, [mention.entity for mention in mentions]),
     }
+
+
+def _parts(state: State) -> list[dict[str, str]]:
+    outline, arcs = state.outline, named_arcs(state)
+    return [
+        arc.model_dump(include={"first", "summary"})
+        | {"label": " – ".join(outline.label(outline[end]) for end in (arc.first, arc.last))}
+        for arc in arcs
+        if len(arcs) > 1
+    ]
 
 
 def scenes_view(state: State, chapter: Node, version: int) -> list[dict[str, Any]]:

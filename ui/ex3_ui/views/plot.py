@@ -11,22 +11,11 @@ from ex3_studio.plot.bearing import bonds_at, people_of
 from ex3_studio.plot.faults import faults, main_characters
 from ex3_studio.plot.graph import brief, order
 from ex3_studio.plot.outlining import is_behind
+from ex3_ui.views.graphs import canvas, drawn
 
 _LABEL_CHARACTERS = 110
 _LANES = 4
 _LANE_HEIGHT, _STAGGER, _COLUMN = 135, 115, 225
-
-
-def _network() -> Any:
-    from pyvis.network import Network  # It imports IPython, which takes a second.
-
-    return Network(directed=True, font_color=False)
-
-
-def _drawn(network: Any) -> dict[str, Any]:
-    """pyvis's own page loads from a CDN, so ours takes only its data."""
-    nodes, edges, *_ = network.get_network_data()
-    return {"nodes": nodes, "edges": edges}
 
 
 def _event_graph(state: State, plot: Plot, told: list[parts.Event]) -> dict[str, Any]:
@@ -34,7 +23,7 @@ def _event_graph(state: State, plot: Plot, told: list[parts.Event]) -> dict[str,
     leads = {e.id: "".join(p.id for p in people_of(state, e)[:1]) for e in told}
     lanes = [lead for lead, _ in Counter(leads.values()).most_common(_LANES - 1)]
     numbers = {event.id: number for number, event in enumerate(told, 1)}
-    network, x, ends = _network(), 0, dict[int, int]()
+    network, x, ends = canvas(directed=True), 0, dict[int, int]()
     by_time = sorted(told, key=lambda event: event.time)
     for event in by_time:
         lane = lanes.index(leads[event.id]) if leads[event.id] in lanes else len(lanes)
@@ -49,13 +38,13 @@ def _event_graph(state: State, plot: Plot, told: list[parts.Event]) -> dict[str,
     for link in plot.links:
         span = abs(places[link.target] - places[link.source])
         network.add_edge(link.source, link.target, kind=link.kind, span=span)
-    return _drawn(network)
+    return drawn(network)
 
 
 def _character_graph(state: State, plot: Plot) -> dict[str, Any]:
-    drawn = {p.entity for p in plot.profiles} | {key for bond in plot.bonds for key in bond.pair}
-    drawn |= {person.id for person in main_characters(state, plot)}
-    people, network = [e for e in state.cast.entities if e.id in drawn], _network()
+    bound = {p.entity for p in plot.profiles} | {key for bond in plot.bonds for key in bond.pair}
+    bound |= {person.id for person in main_characters(state, plot)}
+    people, network = [e for e in state.cast.entities if e.id in bound], canvas(directed=True)
     radius = 150 + 12 * len(people)
     for at, person in enumerate(people):
         turn = tau * at / len(people)
@@ -65,7 +54,7 @@ def _character_graph(state: State, plot: Plot) -> dict[str, Any]:
     for number, bond in enumerate(plot.bonds):
         if bond.pair <= shown:
             network.add_edge(bond.one, bond.other, id=number, kind=bond.kind, label=bond.kind)
-    return _drawn(network)
+    return drawn(network)
 
 
 def plot_view(state: State) -> dict[str, Any]:

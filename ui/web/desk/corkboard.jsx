@@ -45,13 +45,15 @@ function RunningText({ node }) {
 function OfferedParts({ parts }) {
   return (
     <details class="options">
-      <summary>The chapters fall into {parts.length} groups, which could be parts</summary>
+      <summary>The chapters fall into {parts.length} arcs, which could be parts</summary>
       {parts.map(({ label, summary }) => (
         <p key={label}>
           <strong>{label}.</strong> {summary}
         </p>
       ))}
-      <Button onClick={() => change("make_parts")}>Make these the parts</Button>
+      <Button onClick={() => change("make_parts", { firsts: parts.map((part) => part.first) })}>
+        Make these the parts
+      </Button>
     </details>
   );
 }

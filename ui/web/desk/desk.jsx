@@ -1,6 +1,7 @@
 // The writing desk: the outline, the text and the cast, side by side.
 import { useEffect, useRef } from "preact/hooks";
 import { Button, Dialog } from "../controls.jsx";
+import { Insights } from "../insights/insights.jsx";
 import { Models } from "../models.jsx";
 import { Plot } from "../plot/plot.jsx";
 import { AuthorshipDialog } from "./authorship.jsx";
@@ -73,7 +74,10 @@ function Toast() {
   );
 }
 
+const rooms = { Write: Panes, Plot, Insights };
+
 export function Desk() {
+  const Room = rooms[room.value];
   useEffect(openBook, []);
   useEffect(() => addEventListener("keydown", onKeyDown), []);
   return (
@@ -84,7 +88,7 @@ export function Desk() {
           {problem.value}
         </p>
       )}
-      {outline.value && (room.value === "Plot" ? <Plot /> : <Panes />)}
+      {outline.value && <Room />}
       {outline.value && <JobBar />}
       <OpenDialog />
       <Toast />

@@ -11,6 +11,7 @@ export const room = signal("Write");
 export const view = signal();
 export const version = signal();
 export const job = signal();
+export const survey = signal();
 export const problem = signal("");
 export const model = signal();
 export const dialog = signal();
@@ -179,6 +180,7 @@ function heard(now) {
     version.value = now.version;
     problem.value = now.problem;
     job.value = now.job;
+    survey.value = now.survey;
     if (JSON.stringify(now.answer) !== JSON.stringify(answer.value)) answer.value = now.answer;
   });
   if (changed) reload();

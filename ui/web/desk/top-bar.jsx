@@ -35,7 +35,7 @@ export function TopBar() {
           <Saved />
           <span class="grow" />
           <Tabs
-            names={["Write", "Plot"]}
+            names={["Write", "Plot", "Insights"]}
             shown={room.value}
             onShow={(name) => {
               room.value = name;

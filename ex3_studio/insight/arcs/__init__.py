@@ -1,0 +1,1 @@
+"""Where one stretch of the story ends and the next begins."""
