@@ -129,7 +129,7 @@ def small_models():
 @pytest.fixture
 def equipped(home, host, small_models):
     """The host, with those models."""
-    for model in (host.tagger, host.sentiment, host.masked["en"]):
+    for model in (host.tagger, host.sentiment["en"], host.masked["en"]):
         model.folder.parent.mkdir(exist_ok=True)
         model.folder.symlink_to(small_models / model.name)
     return host

@@ -114,7 +114,7 @@ def people_in(texts: Iterable[str]) -> Usage:
         return any(part in people and counts[part] > 3 * counts[name] for part in inner)
 
     people -= {name for name in people - introduced if is_run_together(name)}
-    usage = Usage(Counter({written[name]: counts[name] for name in people if counts[name]}))
+    usage = Usage(Counter({written[name]: counts[name] for name in people}))
     usage.styles.update(
         (name, style) for name, style in styles if {name, style} <= usage.names.keys()
     )

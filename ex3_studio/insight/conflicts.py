@@ -9,11 +9,13 @@ from ex3_studio.book.plot_parts import Bond, ReviseBond
 from ex3_studio.book.records import Node
 from ex3_studio.book.state import State
 from ex3_studio.insight.comparing import is_high
-from ex3_studio.insight.network import Network, Pair
+from ex3_studio.insight.network import Network, Pair, units_of
+from ex3_studio.insight.survey import Survey
 from ex3_studio.plot.edits import applied, plot_of
 from ex3_studio.plot.graph import order
 
 _PAIRS = 3
+_SHORT_STORY_UNIT = 10  # Sentences.
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,12 @@ class Advice:
     """Those who are most often together, and on good terms."""
 
 
-def advice_for(state: State, network: Network) -> Advice | None:
+def advice_for(state: State, survey: Survey) -> Advice | None:
+    """In a hundredth of a novel everybody meets, so units are cut to those of a short story."""
+    if not (survey.company and survey.networks):
+        return None
+    units = units_of(survey.story.sentences, "hundredth", _SHORT_STORY_UNIT)
+    network = Network(survey.company.people, units, survey.logits)
     whole = network.measures["whole"]
     friendly = is_high(whole, "average_edge_weight")
     tight = is_high(whole, "density") and is_high(whole, "clustering")

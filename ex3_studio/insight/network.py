@@ -33,37 +33,35 @@ class Measures:
 
 def measures(signs: Mapping[Pair, int], people: Iterable[int] = ()) -> Measures:
     """Of a graph with these links, and with `people` in it even if they have none."""
-    import networkx
+    import numpy as np
 
-    graph: networkx.Graph[int] = networkx.Graph()
-    graph.add_nodes_from(people)
-    graph.add_weighted_edges_from((*pair, sign) for pair, sign in signs.items())
-    strength = dict(graph.degree(weight="weight"))
+    nodes = sorted({*people, *(who for pair in signs for who in pair)})
+    if not signs:
+        return Measures(len(nodes), 0, 0.0, 0.0, 0.0, None)
+    # As matrices: networkx takes a minute over the triangles of a cast of a thousand.
+    one, other = np.searchsorted(nodes, np.array(list(signs)).T)
+    weights = np.zeros((len(nodes), len(nodes)), np.float32)
+    weights[one, other] = weights[other, one] = list(signs.values())
+    links = abs(weights)
+    degrees = links.sum(1, float)
+    clustering = ((links @ links) * links).sum(1, float) / np.maximum(degrees * (degrees - 1), 1)
     # The paper's own neighbour degree: the enemy of an enemy counts as a friend.
-    standing = {
-        node: round(fmean(link["weight"] * strength[other] for other, link in links.items()), 9)
-        for node, links in graph.adjacency()
-        if links
-    }
-    assortativity = None
-    if len(set(standing.values())) > 1:
-        import numpy as np
-
-        ends = np.array([(standing[one], standing[other]) for one, other in signs])
-        assortativity = float(np.corrcoef(ends.ravel(), ends[:, ::-1].ravel())[0, 1])
+    standing = weights @ weights.sum(1, float) / np.maximum(degrees, 1)
+    ends = standing[np.r_[one, other]], standing[np.r_[other, one]]
     return Measures(
-        len(graph),
+        len(nodes),
         len(signs),
-        float(networkx.density(graph)),
-        fmean(signs.values() or [0]),
-        networkx.average_clustering(graph) if graph else 0.0,
-        assortativity,
+        2 * len(signs) / (len(nodes) * (len(nodes) - 1)),
+        fmean(signs.values()),
+        float(clustering.mean()),
+        float(np.corrcoef(*ends)[0, 1]) if np.ptp(ends[0]) else None,
     )
 
 
-def units_of(sentences: Sequence[Sentence], unit: Unit) -> list[range]:
+def units_of(sentences: Sequence[Sentence], unit: Unit, most: int = 10**9) -> list[range]:
+    """`most`: sentences in a hundredth."""
     if unit == "hundredth":
-        size = max(len(sentences) // 100, 1)
+        size = min(max(len(sentences) // 100, 1), most)
         return [range(at, min(at + size, len(sentences))) for at in range(0, len(sentences), size)]
     runs = groupby(range(len(sentences)), lambda at: sentences[at].scene)
     return [range(places[0], places[-1] + 1) for places in (list(run) for _, run in runs)]

@@ -70,10 +70,13 @@ def overused(texts: Iterable[str], usual: Rates, names: Collection[str]) -> Iter
     for _, _, found in sorted(scored, key=lambda each: (-each[0], -each[1])):
         own = [word.removesuffix("'s") for word in words_of(found.phrase)]
         telling = {pair for pair in grams(own, 2) if not FUNCTION_WORDS.issuperset(pair)}
-        slight = has_han(found.phrase) and len(found.phrase) < 4
-        if telling and not (slight or telling & taken or named.intersection(own)):
-            taken |= telling
-            yield found
+        slight = has_han(found.phrase) and (
+            len(found.phrase) < 4 or any(name in found.phrase for name in names)
+        )
+        if telling and not (slight or named.intersection(own)):
+            if not telling & taken:
+                yield found
+            taken |= telling  # A long habit is a chain of phrases, and is listed once.
 
 
 def pattern_of(phrase: str) -> regex.Pattern[str]:

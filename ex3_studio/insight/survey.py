@@ -9,7 +9,6 @@ from ex3_models.errors import UserError
 from ex3_models.host import Host
 from ex3_models.progress import Progress
 from ex3_models.small.fetched import Fetched
-from ex3_models.small.sentiment import Sentiment, SentimentAxis
 from ex3_studio.book.authorship import Authorship
 from ex3_studio.book.book import Book
 from ex3_studio.book.cache import Cache
@@ -29,10 +28,9 @@ _ENOUGH_OF_THEIR_OWN = 5_000  # Words.
 
 
 def models_for(host: Host, language: Language, parts: Collection[Part] = PARTS) -> list[Fetched]:
-    english = language == "en"
     needs: list[tuple[Fetched, bool]] = [
-        (host.tagger, english and bool({"cast", "network", "style"} & {*parts})),
-        (host.sentiment if english else host.encoders[language], "network" in parts),
+        (host.tagger, language == "en" and bool({"cast", "network", "style"} & {*parts})),
+        (host.sentiment[language], "network" in parts),
         (host.masked[language], "style" in parts),
     ]
     return [model for model, needed in needs if needed]
@@ -74,11 +72,9 @@ class Survey:
             return
         self.company = company = yield from company_of(story, host.tagger)
         if "network" in parts:
-            reader: Sentiment = (
-                host.sentiment if language == "en" else SentimentAxis(host.encoders[language])
-            )
+            reader = host.sentiment[language]
             lines = [sentence.text for sentence in story.sentences]
-            cache = Cache(story.path, reader.name)
+            cache = Cache(story.path, f"{reader.name}-sentiment")
             self.logits = yield from cache.through("Reading for feeling", lines, reader.logits)
             self.networks = {
                 unit: Network(company.people, units_of(story.sentences, unit), self.logits)

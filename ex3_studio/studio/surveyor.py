@@ -29,14 +29,13 @@ class Surveyor:
         return new if new and (new.style or not last) else last
 
     def start(self) -> None:
-        """Does nothing if the book is as it was at a survey that has not failed."""
+        """Does nothing while a survey is under way, or if the book is as it was at the last."""
         with self._lock:
-            new, state = self._surveys[1], self._book.state
-            alive = new and self.job and (new.style or self.job.running)
-            tables = ("texts", "nodes", "entities", "settings")
-            if new and alive and all(new.story.state.tables[t] is state.tables[t] for t in tables):
+            new, now = self._surveys[1], self._book.state.tables
+            then = new.story.state.tables if new and new.style else {}
+            level = all(then.get(t) is now[t] for t in ("texts", "nodes", "entities", "settings"))
+            if level or (self.job and self.job.running):
                 return
-            self.stop()
             shown, survey = self.survey, Survey.of(self._book)
             self._surveys = shown if shown and shown.style else None, survey
             self.job = Job(lambda _: survey.take(self._host))

@@ -23,7 +23,7 @@ from ex3_models.shelf import Shelf
 from ex3_models.small.encoder import ENCODERS, Encoder, SentenceEncoder
 from ex3_models.small.entailment import EntailmentModel
 from ex3_models.small.masked import MaskedModel
-from ex3_models.small.sentiment import SentimentModel
+from ex3_models.small.sentiment import SentimentAxis, SentimentModel
 from ex3_models.small.tagger import Tagger
 
 
@@ -43,7 +43,11 @@ class Host:
         self._lock = Lock()
         self.encoders = {code: SentenceEncoder(home.models, code) for code in ENCODERS}
         self.entailment = EntailmentModel(home.models)
-        self.tagger, self.sentiment = Tagger(home.models), SentimentModel(home.models)
+        self.tagger = Tagger(home.models)
+        self.sentiment: dict[str, SentimentModel | SentimentAxis] = {
+            "en": SentimentModel(home.models),
+            "zh": SentimentAxis(home.models, "zh"),
+        }
         self.masked = {code: MaskedModel(home.models, code) for code in ENCODERS}
 
     @property

@@ -74,7 +74,7 @@ def test_the_cast_follows_the_text_and_the_authors_merges(page):
     expect(presence.get_by_role("button", name="Tobias 21")).to_be_visible()
     presence.get_by_title("Chapter 1: 3 mentions").first.click()
     page.get_by_role("tab", name="As one text").click()
-    append(page, " Then Maren met Tobias.")
+    append(page, " Then Maren met Tobias.", "Text of Chapter 1, scene 1")
     saved(page)
     tab(page, "Insights")
     expect(presence.get_by_role("button", name="Tobias 22")).to_be_visible()
@@ -98,7 +98,7 @@ def test_an_overused_phrase_leads_into_the_text(page):
     tab(page, "Style")
     expect(page.get_by_role("table", name="Measures")).to_contain_text("Self-BERTScore")
     page.get_by_role("button", name="with a twinkle of delight").click()
-    page.get_by_role("button", name="Chapter 2").last.click()
+    page.get_by_label("Overused phrases").get_by_role("button", name="Chapter 2").click()
     selected_words(page, "With a twinkle of delight")
 
 

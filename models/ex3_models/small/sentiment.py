@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
-from ex3_models.small.encoder import Encoder
+from ex3_models.small.encoder import SentenceEncoder
 from ex3_models.small.fetched import Fetched
 
 if TYPE_CHECKING:
@@ -29,13 +29,6 @@ _OPPOSITES = (
 _LOGIT_AT_THE_POLES = 4
 
 
-class Sentiment(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    def logits(self, texts: Sequence[str]) -> list[float]: ...
-
-
 class SentimentModel(Fetched):
     """For English."""
 
@@ -49,20 +42,18 @@ class SentimentModel(Fetched):
         return [float(row[good] - row[bad]) for row in self._outputs(self._tokens(texts))]
 
 
-class SentimentAxis:
-    """For any language that the encoder knows: where a text lies between opposite sentences."""
+class SentimentAxis(SentenceEncoder):
+    """For Chinese: where a text's embedding lies between those of opposite sentences."""
 
-    def __init__(self, encoder: Encoder) -> None:
-        self.name = f"{encoder.name}-axis"
-        self._encoder = encoder
+    beside_writer = False
 
     @cached_property
     def _poles(self) -> list["Vectors"]:
-        return [self._encoder.encode(side).mean(0) for side in zip(*_OPPOSITES, strict=True)]
+        return [self.encode(side).mean(0) for side in zip(*_OPPOSITES, strict=True)]
 
     def logits(self, texts: Sequence[str]) -> list[float]:
         if not texts:
             return []
         good, bad = self._poles
         axis = 2 * _LOGIT_AT_THE_POLES * (good - bad) / ((good - bad) @ (good - bad))
-        return list(map(float, (self._encoder.encode(texts) - (good + bad) / 2) @ axis))
+        return list(map(float, (self.encode(texts) - (good + bad) / 2) @ axis))

@@ -34,7 +34,7 @@ def insight_routes(studio: Studio) -> APIRouter:
         models = models_for(studio.host, state.settings.language)
         view = {"download": sum(model.megabytes for model in models if not model.ready)}
         if survey:
-            view |= insights_view(survey, state, unit) | network_view(survey, state, unit)
+            view |= insights_view(survey, state, unit) | network_view(survey, state)
         return JSONResponse(view)
 
     @routes.post(f"{book}/start")

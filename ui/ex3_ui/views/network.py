@@ -97,22 +97,22 @@ def link_view(survey: Survey, unit: Unit, pair: Pair) -> dict[str, Any]:
     return {"names": names, "count": len(shared), "passages": passages}
 
 
-def network_view(survey: Survey, state: State, unit: Unit) -> dict[str, Any]:
+def network_view(survey: Survey, state: State) -> dict[str, Any]:
     sentences, people = survey.story.sentences, survey.company.people if survey.company else []
     return {
         "presence": [Counter(sentences[at].chapter for at in p.places) for p in people[:SHOWN]],
         "paper": {row: dict(zip(MEASURES, each, strict=True)) for row, each in PAPER.items()},
-        "advice": _advice(state, survey.networks[unit]) if survey.networks else None,
+        "advice": _advice(state, survey),
     }
 
 
-def _advice(state: State, network: Network) -> dict[str, Any] | None:
-    if not (advice := advice_for(state, network)):
+def _advice(state: State, survey: Survey) -> dict[str, Any] | None:
+    if not ((advice := advice_for(state, survey)) and survey.company):
         return None
     node, pairs = next_unwritten(state), []
     task = {"action": "summarise", "node": node.id} if node else {"action": "ideas", "node": ROOT}
     for pair in advice.pairs:
-        one, other = (network.people[who].entity for who in pair)
+        one, other = (survey.company.people[who].entity for who in pair)
         note = phrase(state.settings.language, "at_odds", one.name, other.name)
         pairs.append({"one": one.names, "other": other.names, "task": task | {"note": note}})
     return {

@@ -19,6 +19,7 @@ export function Bars({ label, chapters, values, low = 0, high, band, say }) {
   const share = (value) => `${(100 * (value - low)) / (high - low)}%`;
   return (
     <figure aria-label={label}>
+      <figcaption class="faint">At the top of the chart: {say(high)}</figcaption>
       <div class="along bars">
         {band && <i style={{ bottom: share(band[0]), height: share(band[1] - band[0] + low) }} />}
         {chapters.map((chapter, at) => (

@@ -25,8 +25,8 @@ export function Insights() {
   const written = outline.value.rows[0].words > 0;
   const ready = found?.download === 0;
   useEffect(() => {
-    if (ready && written) measure();
-  }, [ready, version.value]);
+    if (ready && written && !(job?.running || job?.stopped || job?.error)) measure();
+  }, [ready, version.value, job?.running]);
   if (!found || found.error) return <Problem text={found?.error} />;
   if (!written || !(ready || job))
     return (

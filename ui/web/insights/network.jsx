@@ -88,8 +88,8 @@ function Advice({ advice }) {
   return (
     <section class="suggestion stack" aria-label="Advice">
       <p>
-        This cast is {fault.filter(Boolean).join(" and ")} than human writers' usually are, as a
-        model's tends to be. {advice.pairs.length > 0 && "A conflict would tell most between:"}
+        This cast is {fault.filter(Boolean).join(" and ")} than those of the study's human writers,
+        as a model's often is. {advice.pairs.length > 0 && "A conflict would tell most between:"}
       </p>
       {advice.pairs.map((pair) => (
         <div key={pair.task.note}>

@@ -1,7 +1,7 @@
 // How the prose compares with published fiction, and the phrases that it leans on.
 import { useState } from "preact/hooks";
 import { Button } from "../controls.jsx";
-import { seek, useQuery } from "../desk/store.js";
+import { outline, seek, useQuery } from "../desk/store.js";
 import { Bars, figure, Gauge } from "./charts.jsx";
 
 const MEASURES = {
@@ -62,7 +62,13 @@ export function Style({ found: { style, chapters } }) {
   return (
     <div class="plot">
       <main class="sheet scroll">
-        <p class="faint">The shaded ranges are those of older published novels and stories.</p>
+        <p class="faint">
+          The shaded ranges are those of{" "}
+          {outline.value.language === "zh"
+            ? "two classical novels only"
+            : "older novels and stories"}
+          .
+        </p>
         <table aria-label="Measures">
           {Object.entries(MEASURES).map(([key, [plain, name]]) => (
             <tr key={key}>
