@@ -28,7 +28,7 @@ class Streamed:
     """All that the model has so far for a node: its prose, the plan beneath it, or takes."""
 
     node: str
-    kind: Literal["prose", "plan", "takes"]
+    kind: Literal["prose", "plan", "takes", "trial"]
     text: str
 
 
@@ -45,7 +45,18 @@ class Answer:
     """Each passage that it rests on, after its scene's id and label."""
 
 
-Report = Progress | Streamed | Notice | Answer
+@dataclass(frozen=True)
+class Trial:
+    """What a node became from another summary: prose, or nodes of some kind. It is not saved."""
+
+    node: str
+    summary: str
+    text: str
+    kind: str
+    sketches: tuple[dict[str, str], ...]
+
+
+Report = Progress | Streamed | Notice | Answer | Trial
 Work = Generator[Report]
 
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 
 from ex3_studio.book import editing
 
@@ -53,3 +54,10 @@ def shown(path):
 def leaves(node, kind="scene"):
     found = [node] if node["kind"] == kind else []
     return found + [leaf for child in node["children"] for leaf in leaves(child, kind)]
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 30
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

@@ -21,6 +21,14 @@ def anchor_at(text: str, start: int, end: int) -> Anchor:
     return Anchor(start=start, before=before, words=text[start:end], after=after)
 
 
+def fit(anchor: Anchor, text: str, start: int) -> int:
+    """How many characters round a place are those that were round the anchor."""
+    end = start + len(anchor.words)
+    before = commonprefix([text[max(start - _CONTEXT, 0) : start][::-1], anchor.before[::-1]])  # noqa: RUF071
+    after = commonprefix([text[end : end + _CONTEXT], anchor.after])  # noqa: RUF071
+    return len(before) + len(after)
+
+
 def locate(anchor: Anchor, text: str) -> tuple[int, int] | None:
     """Where the anchor's words now are. A caret is found by the words on one side of it."""
 
@@ -31,19 +39,15 @@ def locate(anchor: Anchor, text: str) -> tuple[int, int] | None:
             else []
         )
 
-    def fit(start: int) -> tuple[int, int]:
-        end = start + len(anchor.words)
-        before = commonprefix([text[max(start - _CONTEXT, 0) : start][::-1], anchor.before[::-1]])  # noqa: RUF071
-        after = commonprefix([text[end : end + _CONTEXT], anchor.after])  # noqa: RUF071
-        return len(before) + len(after), -abs(start - anchor.start)
-
     if anchor.words:
         starts = places(anchor.words)
     else:
         lead = anchor.before[-_CONTEXT // 3 :]
         starts = places(lead, len(lead)) + places(anchor.after[: _CONTEXT // 3])
         starts = starts or ([] if anchor.before else [0])
-    start = max(starts, key=fit, default=None)
+    start = max(
+        starts, key=lambda at: (fit(anchor, text, at), -abs(at - anchor.start)), default=None
+    )
     return None if start is None else (start, start + len(anchor.words))
 
 

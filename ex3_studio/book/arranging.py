@@ -7,6 +7,7 @@ from ex3_models.errors import UserError
 from ex3_studio.book.book import Book
 from ex3_studio.book.change import Change
 from ex3_studio.book.editing import insert
+from ex3_studio.book.marks import marks_of
 from ex3_studio.book.outline import CHILD_KINDS, Outline
 from ex3_studio.book.records import ROOT, Fact, Node, Reading
 from ex3_studio.book.reliance import carry_over
@@ -24,10 +25,10 @@ def _before(outline: Outline, node: Node, skipping: Node) -> Node | None:
 def move(book: Book, node_id: str, target_id: str, side: Literal["before", "after"]) -> None:
     """Put a node beside another, or inside it if that is where such a node goes."""
     with book.change("Move") as change:
-        _move(change, change.before.outline[node_id], change.before.outline[target_id], side)
+        place(change, change.before.outline[node_id], change.before.outline[target_id], side)
 
 
-def _move(change: Change, node: Node, target: Node, side: str) -> None:
+def place(change: Change, node: Node, target: Node, side: str) -> None:
     outline = change.before.outline
     if node in outline.path(target):
         if node == target:
@@ -62,7 +63,7 @@ def nudge(book: Book, node_id: str, step: Literal[-1, 1]) -> None:
             return
         holders = [other for other in outline if other.kind == parent.kind]
         if 0 <= (at := holders.index(parent) + step) < len(holders):
-            _move(change, node, holders[at], "before" if step > 0 else "after")
+            place(change, node, holders[at], "before" if step > 0 else "after")
 
 
 def _facts_of(change: Change, scene: Node) -> Iterable[Fact]:
@@ -118,6 +119,8 @@ def merge_next(book: Book, node_id: str) -> None:
             last = next(reversed(outline.children(node)), None)
             insert(change, node, outline.children(other), last)
         change.put(*(proposal.but(node=node.id) for proposal in state.proposals_for(other)))
+        marks = (mark for mark in marks_of(state) if mark.node == other.id)
+        change.put(*(mark.but(node=node.id) for mark in marks if mark.adrift or not mark.anchor))
         derived = state.follows_text(node) and state.follows_text(other)
         joined = node.but(
             title=node.title or other.title,

@@ -3,8 +3,8 @@
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from threading import RLock
 from typing import Self
@@ -13,15 +13,15 @@ from filelock import FileLock, Timeout
 
 from ex3_models.disk import sync_folder
 from ex3_models.errors import UserError
+from ex3_studio.book import outside
 from ex3_studio.book.anchors import requoted
 from ex3_studio.book.change import Change
 from ex3_studio.book.folder import Folder, Stamp
 from ex3_studio.book.journal import AUTHOR, Journal, Maker, Revision
+from ex3_studio.book.marks import followed
 from ex3_studio.book.records import ROOT, TEXTS, Node, Record, Settings, digest, parsed
 from ex3_studio.book.state import State, Values
 from ex3_studio.text import decode
-
-_OUTSIDE = Maker("person", "outside the studio")
 
 
 class Book:
@@ -31,6 +31,8 @@ class Book:
         self.path = path
         self.lock = RLock()
         """Hold it to keep the book still."""
+        self.hand = AUTHOR
+        """Whose changes these are, unless they say that they are a model's."""
         self._folder = Folder(path)
         self._writable = writable
         self._stamps: dict[str, Stamp] = {}
@@ -92,35 +94,72 @@ class Book:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def version(self) -> int:
+        return self.state.version
+
     @contextmanager
-    def change(self, label: str, maker: Maker = AUTHOR) -> Iterator[Change]:
+    def signed(self, name: str) -> Iterator[None]:
+        """Inside the block, the book is this person's alone, and history has their name."""
+        with self.lock:
+            self.hand = Maker("person", name)
+            try:
+                yield
+            finally:
+                self.hand = AUTHOR
+
+    @contextmanager
+    def change(self, label: str, maker: Maker | None = None) -> Iterator[Change]:
         """Nothing else changes the book inside the block; when it ends, the change is saved."""
         with self.lock:
             self.refresh()
             change = Change(self.state, self.version + 1)
             yield change
-            self._commit(maker, label, change.values)
+            self._commit(maker or self.hand, label, change.values)
 
     def refresh(self) -> None:
         """Take in the scene files that were edited outside the studio."""
         with self.lock:
             self._write_files()
             stamps = self._folder.stamps()
-            edited: Values = {
-                (TEXTS, node): self._read_scene(node, self.state.prose(node).digest)
-                for node, stamp in stamps.items()
-                if stamp != self._stamps.get(node) and node in self.state.nodes
+            edited = {
+                file: self._read_scene(file, self.state.prose(file).digest)
+                for file, stamp in stamps.items()
+                if stamp != self._stamps.get(file) and file in self.state.nodes
             }
             # An editor that saves in place leaves its file empty for a moment.
-            edited = {key: text for key, text in edited.items() if text}
-            self._commit(_OUTSIDE, "Edit the file", edited, on_disk=True)
-            self._stamps = stamps
+            edited = {file: text for file, text in edited.items() if text}
+            self._take_in(edited, stamps, known=self._stamps)
+
+    def _take_in(
+        self, edited: dict[str, str], stamps: dict[str, Stamp], known: dict[str, Stamp]
+    ) -> None:
+        """Scene files that have changed, then the copies of them that are not `known`."""
+        change = Change(self.state, self.version + 1)
+        for node, text in edited.items():
+            outside.take_in_edit(change, self.journal, node, text)
+        same = {
+            (TEXTS, node) for node in edited if change.values.get((TEXTS, node)) == edited[node]
+        }
+        self._commit(outside.MAKER, "Edit the file", change.values, on_disk=same)
+        merged = {
+            node: self._stamps[node] for node in edited if edited[node] != self.state.text(node)
+        }
+        self._stamps = stamps | merged
+        for file in sorted(stamps.keys() - self.state.nodes.keys()):
+            if stamps[file] != known.get(file) and (scene := outside.original_of(self.state, file)):
+                change = Change(self.state, self.version + 1)
+                with suppress(UserError, OSError):  # It is not the book's own, and stays as it is.
+                    outside.take_in_copy(
+                        change, self.journal, scene, file, self._read_scene(file, "")
+                    )
+                self._commit(outside.MAKER, "Take in a copy of the file", change.values)
 
     def _load(self, new: bool) -> None:
-        self.version = self.journal.latest
+        version = self.journal.latest
         unapplied = self.journal.unapplied()
         tables = self._folder.read_tables()
-        self.state = State({**tables, TEXTS: {}})
+        self.state = State({**tables, TEXTS: {}}, version)
         for revision in unapplied:
             if revision.collection != TEXTS:
                 record = parsed(revision.collection, revision.after)
@@ -140,14 +179,14 @@ class Book:
         self._stamps = self._folder.stamps()
         journalled = self.journal.digests(TEXTS)
         texts: dict[tuple[str, str], str] = {}
-        edited: dict[tuple[str, str], str] = {}
+        edited: dict[str, str] = {}
         for node in self.state.nodes:
             expected = journalled.get(node, digest(""))
             text = self._read_scene(node, expected) if node in self._stamps else ""
             if digest(text) != expected:
                 saved = self.journal.value(TEXTS, node) or ""
                 if text and (node, digest(text)) not in overtaken:
-                    edited[TEXTS, node] = text
+                    edited[node] = text
                 else:  # The file is lost, blank or behind.
                     self._unwritten[TEXTS, node] = saved
                 text = saved
@@ -155,10 +194,13 @@ class Book:
                 texts[TEXTS, node] = text
         self.state = self.state.with_values(texts)
         if self._writable:
-            self._commit(_OUTSIDE, "Edit the file", edited, on_disk=True)
+            self._take_in(edited, dict(self._stamps), known={})
             self._write_files()
         else:
-            self.state = self.state.with_values(edited)
+            change = Change(self.state, self.version + 1)
+            for node, text in edited.items():
+                outside.take_in_edit(change, self.journal, node, text)
+            self.state = change.after
 
     def _read_scene(self, node: str, expected: str) -> str:
         file = self._folder.scene_file(node)
@@ -168,11 +210,12 @@ class Book:
         # After a power cut, some file systems leave a file of zeros.
         return decode(data, str(file)) if data.strip(b"\0") else ""
 
-    def _commit(self, maker: Maker, label: str, values: Values, on_disk: bool = False) -> None:
+    def _commit(
+        self, maker: Maker, label: str, values: Values, on_disk: Collection[tuple[str, str]] = ()
+    ) -> None:
         texts = {key: text for (_, key), text in values.items() if isinstance(text, str)}
-        values = {(fact.table, fact.id): fact for fact in requoted(self.state, texts)} | dict(
-            values
-        )
+        following = (*requoted(self.state, texts), *followed(self.state, texts))
+        values = {**{(record.table, record.id): record for record in following}, **values}
         revisions = [
             Revision(table, key, before, after)
             for (table, key), value in values.items()
@@ -182,10 +225,10 @@ class Book:
         if not revisions:
             return
         with self._saving():
-            self.version = self.journal.record(maker, label, revisions)
+            version = self.journal.record(maker, label, revisions)
         values = {(r.collection, r.key): values[r.collection, r.key] for r in revisions}
-        self.state = self.state.with_values(values)
-        self._unwritten |= {k: v for k, v in values.items() if not (on_disk and k[0] == TEXTS)}
+        self.state = self.state.with_values(values, version)
+        self._unwritten |= {key: value for key, value in values.items() if key not in on_disk}
         self._write_files(always_mark=True)
 
     def _stored(self, table: str, key: str) -> str | None:

@@ -58,8 +58,14 @@ def save(book: Book, node_id: str, field: str, value: str, bases: Sequence[str])
         current = typed_fields(state, node).get(field) if node else None
         if current == value:
             return True
+        # Typing that has already lost to another's goes on in the words that were kept.
+        lost = (p for p in state.proposals.values() if p.kind == "conflict" and p.text in bases)
+        earlier = next((p for p in lost if (p.node, p.field) == (node_id, field)), None)
+        if earlier and current not in bases:
+            change.put(earlier.but(text=value))
+            return False
         if node and current is not None and not node.locked:
-            merged = value if current in bases else merge(bases[0], value, current)
+            merged = value if current in bases else _merged(bases, value, current)
             if merged is not None:
                 set_field(change, node, field, merged)
                 return True
@@ -69,9 +75,17 @@ def save(book: Book, node_id: str, field: str, value: str, bases: Sequence[str])
             kind="conflict",
             field=field if field in (*_NODE_TEXTS, *_BOOK_TEXTS) else "text",
             text=value,
+            by=book.hand.name,
         )
         change.put(kept)
         return False
+
+
+def _merged(bases: Sequence[str], value: str, current: str) -> str | None:
+    """From the last of the unanswered saves that the book has, since an answer may go astray."""
+    first, *sent = bases or [""]
+    landed = (text for text in reversed(sent) if merge(first, text, current) == current)
+    return merge(next(landed, first), value, current)
 
 
 def set_options(book: Book, node_id: str, options: dict[str, Any]) -> None:
@@ -154,13 +168,16 @@ def approve(book: Book, node_id: str, below: bool = False) -> None:
 def delete(book: Book, node_id: str) -> None:
     """Take a node and all under it out of the book. Their words stay, for `restore`."""
     with book.change("Delete") as change:
-        outline = change.before.outline
-        node = outline[node_id]
-        if node.id == ROOT:
-            raise UserError("The book itself cannot be deleted from its outline.")
-        for affected in (outline.parent(node), *outline.walk(node)):
-            change.require_unlocked(affected)
-        change.put(node.but(deleted=True))
+        put_in_bin(change, change.before.outline[node_id])
+
+
+def put_in_bin(change: Change, node: Node) -> None:
+    outline = change.before.outline
+    if node.id == ROOT:
+        raise UserError("The book itself cannot be deleted from its outline.")
+    for affected in (outline.parent(node), *outline.walk(node)):
+        change.require_unlocked(affected)
+    change.put(node.but(deleted=True))
 
 
 def restore(book: Book, node_id: str) -> None:

@@ -19,6 +19,7 @@ from ex3_studio.diff import merge
 _SITTING_SECONDS = 300
 _BIG_DELETION = 40
 _VERSIONS_LISTED = 200
+_TIMELESS = ("snapshots", "threads", "amendments", "copies")
 _DERIVED = ("readings", "abstracts")
 
 
@@ -69,7 +70,7 @@ def state_at(book: Book, changeset: int) -> State:
         journal = book.journal
         keys = journal.changed_since(changeset)
         return book.state.with_values(
-            {key: parsed(key[0], journal.value(*key, at=changeset)) for key in keys}
+            {key: parsed(key[0], journal.value(*key, at=changeset)) for key in keys}, changeset
         )
 
 
@@ -103,7 +104,7 @@ def restore_snapshot(book: Book, snapshot_id: str) -> None:
         for table, key in book.journal.changed_since(snapshot.changeset):
             # A scene that is newer than the snapshot goes into the bin with its words.
             newer = table == TEXTS and not book.journal.value(Node.table, key, snapshot.changeset)
-            if table != Snapshot.table and not newer:
+            if table not in _TIMELESS and not newer:
                 _set(change, table, key, book.journal.value(table, key, snapshot.changeset))
 
 

@@ -5,12 +5,13 @@ import time
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Literal
 
 from ex3_models.errors import UserError
 from ex3_studio.book.records import TEXTS, digest
+from ex3_studio.diff import Edit, trimmed
 
 # A revision keeps `head` and `tail` characters of the one before, with `middle` between them,
 # so a keystroke costs a few bytes. A `middle` of NULL says that the record was removed.
@@ -26,6 +27,7 @@ CREATE INDEX revisions_by_changeset ON revisions (changeset);
 CREATE INDEX unapplied ON changesets (id) WHERE NOT applied;
 """
 _MAX_DEPTH = 100  # Revisions between two that are stored whole.
+_RECENT_TEXTS, _RESTED_TEXTS, _REST_SECONDS = 30, 150, 3
 _LATEST = 2**62
 
 
@@ -148,6 +150,13 @@ class Journal:
             found[changeset] = Entry(changeset, when, Maker(kind, name), label, removed)
         return list(found.values())
 
+    def earlier_texts(self, node: str) -> list[str]:
+        """Newest first: the last few, and then those that stood for a while."""
+        entries = self.entries(node)[::-1]
+        rested = (e for later, e in pairwise(entries) if later.time - e.time > _REST_SECONDS)
+        chosen = dict.fromkeys((*entries[:_RECENT_TEXTS], *islice(rested, _RESTED_TEXTS)))
+        return list(dict.fromkeys(self.value(TEXTS, node, e.changeset) or "" for e in chosen))
+
     def changed_since(self, changeset: int) -> list[tuple[str, str]]:
         query = "SELECT DISTINCT collection, key FROM revisions WHERE changeset > ?"
         return self._database.execute(query, (changeset,)).fetchall()
@@ -184,6 +193,5 @@ class Journal:
         ).fetchone()
         if before is None or not last or last[0] != digest(before) or last[1] >= _MAX_DEPTH:
             return 0, after, 0, digest(after), 0
-        head = len(commonprefix([before, after]))  # noqa: RUF071
-        tail = len(commonprefix([before[head:][::-1], after[head:][::-1]]))  # noqa: RUF071
-        return head, after[head : len(after) - tail], tail, digest(after), last[1] + 1
+        head, end, middle = trimmed(before, Edit(0, len(before), after))
+        return head, middle, len(before) - end, digest(after), last[1] + 1

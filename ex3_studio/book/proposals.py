@@ -5,7 +5,7 @@ from ex3_studio.book.anchors import locate
 from ex3_studio.book.book import Book
 from ex3_studio.book.change import Change
 from ex3_studio.book.editing import add_after, set_field, typed_fields
-from ex3_studio.book.journal import AUTHOR, Maker
+from ex3_studio.book.journal import Maker
 from ex3_studio.book.records import Node, Proposal, digest
 from ex3_studio.book.reliance import current_sources
 from ex3_studio.book.state import State
@@ -19,8 +19,10 @@ def accept(book: Book, proposal_id: str, replacing: str | None = None) -> str:
     """
     with book.lock:
         proposal = _find(book, proposal_id)
-        maker = Maker("model", proposal.model) if proposal.model else AUTHOR
-        with book.change("Accept", maker) as change:
+        label, maker = "Accept", Maker("model", proposal.model) if proposal.model else None
+        if maker and book.hand.name:  # Among several people, it matters who said yes.
+            label, maker = f"Accept the words of {maker.name}", None
+        with book.change(label, maker) as change:
             node = change.before.outline[proposal.node]
             change.remove(proposal)
             node = node.but(borrowed=(*node.borrowed, *proposal.borrowed))

@@ -27,6 +27,7 @@ MAX_WORDS = 5_000_000
 MAX_CHAPTERS = 5_000
 MAX_SCENES_PER_CHAPTER = 50
 MAX_STRENGTH = 1.5
+MAX_REMARK_CHARACTERS = 20_000
 
 
 def digest(*texts: str) -> str:
@@ -134,6 +135,8 @@ class Proposal(Record):
     title: str = ""
     field: str = "text"
     """Of a conflict: what was being saved."""
+    by: str = ""
+    """Of a conflict: whose words they are."""
     anchor: Anchor | None = None
     begun: str = ""
     """Of a draft that was carried on: the text that the model started from."""
@@ -141,6 +144,60 @@ class Proposal(Record):
     model: str = ""
     sources: Sources = {}
     borrowed: tuple[Borrowing, ...] = ()
+
+
+class Mark(Record):
+    """An editor's note on a node, or on a place in its text."""
+
+    node: Id
+    anchor: Anchor | None = None
+    adrift: bool = False
+    """The anchor's words have gone from the text."""
+
+
+class Remark(BaseModel):
+    model_config = ConfigDict(frozen=True)
+    by: str
+    time: float
+    text: str = Field(min_length=1, max_length=MAX_REMARK_CHARACTERS)
+
+
+class Thread(Mark):
+    table = "threads"
+    remarks: tuple[Remark, ...] = Field(min_length=1)
+    resolved: bool = False
+
+
+class Sketch(BaseModel):
+    """What a node is to be called, and to tell."""
+
+    model_config = ConfigDict(frozen=True)
+    title: str = Field(default="", max_length=MAX_REMARK_CHARACTERS)
+    summary: str = Field(default="", max_length=MAX_REMARK_CHARACTERS)
+
+
+class Amendment(Mark):
+    """A change that an editor suggests."""
+
+    table = "amendments"
+    by: str
+    time: float
+    does: Literal["prose", "reword", "move", "cut", "add"]
+    text: str = ""
+    """To put in the anchor's place."""
+    sketches: tuple[Sketch, ...] = ()
+    """The node as it was and as it is reworded; or those to add."""
+    kind: Kind = "scene"
+    """Of those to add."""
+    target: Id = ROOT
+    side: Literal["before", "after"] = "after"
+
+
+class Copy(Record):
+    """What a file held when it was last merged into a scene. Its id is a digest of its name."""
+
+    table = "copies"
+    text: str
 
 
 class Entity(Record):
@@ -321,7 +378,10 @@ class Slip(Record):
 
 
 FILES: dict[str, tuple[type[Record], ...]] = {
-    "book.json": (Settings, Node, Proposal, Abstract, Snapshot, Plot, Suggestion, Slip, Arc),
+    "book.json": (
+        *(Settings, Node, Proposal, Abstract, Snapshot, Plot, Suggestion, Slip, Arc),
+        *(Thread, Amendment, Copy),
+    ),
     "entities.json": (Entity, Fact, Reading),
 }
 RECORD_TYPES = {kind.table: kind for kinds in FILES.values() for kind in kinds}

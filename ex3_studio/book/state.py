@@ -13,6 +13,7 @@ from ex3_studio.book.records import (
     ROOT,
     TEXTS,
     Abstract,
+    Amendment,
     Arc,
     Entity,
     Fact,
@@ -25,6 +26,7 @@ from ex3_studio.book.records import (
     Slip,
     Snapshot,
     Suggestion,
+    Thread,
     digest,
 )
 
@@ -54,15 +56,17 @@ _NO_PROSE = Prose("")
 @dataclass(frozen=True)
 class State:
     tables: Mapping[str, Mapping[str, Any]] = field(repr=False)
+    version: int = 0
+    """The last changeset that is in it."""
 
-    def with_values(self, values: Values) -> "State":
+    def with_values(self, values: Values, version: int | None = None) -> "State":
         touched = {table: dict(self.tables[table]) for table in {table for table, _ in values}}
         for (table, key), value in values.items():
             if value is None:
                 touched[table].pop(key, None)
             else:
                 touched[table][key] = Prose(value) if isinstance(value, str) else value
-        state = State({**self.tables, **touched})
+        state = State({**self.tables, **touched}, version or self.version)
         # An index outlives a change to something else: a keystroke must not rebuild the tree.
         for index, tables in (("outline", {"nodes"}), ("cast", {"entities", "facts"})):
             if index in self.__dict__ and not tables & touched.keys():
@@ -102,6 +106,14 @@ class State:
     @property
     def arcs(self) -> Mapping[str, Arc]:
         return self.tables[Arc.table]
+
+    @property
+    def threads(self) -> Mapping[str, Thread]:
+        return self.tables[Thread.table]
+
+    @property
+    def amendments(self) -> Mapping[str, Amendment]:
+        return self.tables[Amendment.table]
 
     @property
     def snapshots(self) -> Mapping[str, Snapshot]:

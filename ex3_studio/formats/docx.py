@@ -17,7 +17,9 @@ from docx.shared import Inches, Pt, RGBColor
 from ex3_models.errors import UserError
 from ex3_studio.formats import html
 from ex3_studio.formats.document import Document
+from ex3_studio.formats.galley import SCENE_BREAK, contact_line
 from ex3_studio.formats.manuscript import Manuscript
+from ex3_studio.formats.margins import add_comments
 from ex3_studio.formats.source import Allowance, damaged, xml
 
 _STYLES = """
@@ -62,16 +64,18 @@ def write(manuscript: Manuscript) -> bytes:
     properties = document.core_properties
     properties.title, properties.author = manuscript.title[:255], manuscript.author[:255]
     properties.comments = properties.last_modified_by = ""
+    properties.keywords, written = manuscript.stamp[:255], list[Any]()
     styles = _add_styles(document)
     _add_running_header(document, manuscript)
 
     def add(style: str, text: str = "") -> Any:
         paragraph = end.insert_paragraph_before(text)
         paragraph._p.style = styles[style]  # By name, python-docx would search every time.
+        written.append(paragraph)
         return paragraph
 
     end = document.add_paragraph()  # Appending, too, would search the whole body every time.
-    add("Contact", f"{manuscript.author}\t{manuscript.length}")
+    add("Contact", contact_line(manuscript))
     add("Title", manuscript.title)
     add("Centred", manuscript.byline)
     for section in manuscript.sections:
@@ -79,7 +83,7 @@ def write(manuscript: Manuscript) -> bytes:
             add(f"Heading {min(section.depth, 6)}", section.heading)
         for number, paragraph in enumerate(section.flow):
             if paragraph is None:
-                add("Centred", "#")
+                add("Centred", SCENE_BREAK)
                 continue
             added = add("Matter" if section.kind == "matter" else "Body Text")
             if not (number or section.heading):
@@ -89,6 +93,8 @@ def write(manuscript: Manuscript) -> bytes:
                 if span.italic or span.bold:
                     run.italic, run.bold = span.italic or None, span.bold or None
     end._p.getparent().remove(end._p)
+    if manuscript.notes:
+        add_comments(document, manuscript, written)
     data = io.BytesIO()
     document.save(data)
     return data.getvalue()

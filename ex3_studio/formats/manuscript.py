@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ex3_studio.book.records import Kind, Language, Node
+from ex3_studio.book.marks import place_of
+from ex3_studio.book.records import ROOT, Kind, Language, Node, Remark
 from ex3_studio.book.state import State
 from ex3_studio.formats.labels import is_contents, is_named_chapter, label_of
 from ex3_studio.formats.prose import Paragraph, Span, paragraphs
@@ -22,6 +23,16 @@ class Section:
     heading: str
     flow: list[Paragraph | None]
     """None is a break between scenes."""
+    node: str = ROOT
+    leaves: Sequence[tuple[str, str]] = ()
+    """The id and the text of each scene that is in the flow."""
+
+
+@dataclass(frozen=True)
+class Note:
+    node: str
+    place: tuple[int, int] | None
+    remarks: Sequence[Remark]
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,9 @@ class Manuscript:
     language: Language
     words: int
     sections: list[Section]
+    notes: Sequence[Note] = ()
+    stamp: str = ""
+    """Says which version of the book this is, for when a copy comes back."""
 
     @property
     def byline(self) -> str:
@@ -48,9 +62,25 @@ def _line(text: str) -> str:
     return " ".join(_NOT_IN_XML.sub(" ", text).split())
 
 
-def _flow(texts: Sequence[str]) -> list[Paragraph | None]:
-    scenes = ([None, *paragraphs(_NOT_IN_XML.sub(" ", text))] for text in texts if text.strip())
-    return [paragraph for scene in scenes for paragraph in scene][1:]
+def _section(state: State, node: Node, heading: str) -> Section:
+    outline = state.outline
+    held = outline.children(node) if node.kind == "chapter" else [node]
+    texts = ((leaf.id, _NOT_IN_XML.sub(" ", state.text(leaf.id))) for leaf in held if not leaf.cut)
+    leaves = [(leaf, text) for leaf, text in texts if text.strip()]
+    flow = [paragraph for _, text in leaves for paragraph in (None, *paragraphs(text))][1:]
+    return Section(node.kind, len(outline.path(node)) - 1, heading, flow, node.id, leaves)
+
+
+def open_comments(state: State) -> list[Note]:
+    def signed(remark: Remark) -> Remark:
+        by, text = _line(remark.by or state.settings.author) or "Author", remark.text
+        return remark.model_copy(update={"by": by, "text": _NOT_IN_XML.sub(" ", text)})
+
+    return [
+        Note(thread.node, place_of(state, thread), list(map(signed, thread.remarks)))
+        for thread in state.threads.values()
+        if not thread.resolved
+    ]
 
 
 def _bound(state: State, title: str, words: int, sections: list[Section]) -> Manuscript:
@@ -93,10 +123,8 @@ def manuscript(state: State, chapters: Sequence[Node] | None = None) -> Manuscri
     for node in outline:
         if node.kind in ("book", "scene") or node.cut or (chapters and node.id not in chosen):
             continue
-        leaves = outline.children(node) if node.kind == "chapter" else [node]
-        flow = _flow([state.text(leaf.id) for leaf in leaves if not leaf.cut])
         if node.kind != "matter" or not _is_made_anew(state, node):
-            sections.append(Section(node.kind, len(outline.path(node)) - 1, titles[node.id], flow))
+            sections.append(_section(state, node, titles[node.id]))
     words = sum(map(state.words, chapters or [outline.root]))
     return _bound(state, outline.root.title, words, sections)
 

@@ -6,6 +6,7 @@ from ex3_studio.book.proposals import would_replace
 from ex3_studio.book.records import Node
 from ex3_studio.book.state import State
 from ex3_studio.plot.graph import order
+from ex3_studio.review.amendments import old_and_new
 
 
 def report(state: State) -> dict[str, Any]:
@@ -34,6 +35,18 @@ def report(state: State) -> dict[str, Any]:
             }
             for proposal in state.proposals.values()
             if proposal.node in state.outline
+        ]
+        + [
+            dict(zip(("old", "new"), old_and_new(state, each), strict=True))
+            | {"node": each.node, "kind": each.does, "by": each.by}
+            for each in state.amendments.values()
+            if each.node in state.outline
+        ],
+        "comments": [
+            thread.model_dump(include={"node", "resolved", "remarks"})
+            | {"quote": thread.anchor.words if thread.anchor else ""}
+            for thread in state.threads.values()
+            if thread.node in state.outline
         ],
         "plot": plot_report(state),
     }

@@ -1,4 +1,4 @@
-"""An open book, with the one job that a model is doing on it."""
+"""An open book, the people who are at it, and the job that a model is doing for each."""
 
 import time
 from collections.abc import Iterator
@@ -18,53 +18,76 @@ from ex3_studio.prompts.inspecting import inspect
 from ex3_studio.run import Run
 from ex3_studio.studio.job import Job
 from ex3_studio.studio.surveyor import Surveyor
-from ex3_studio.studio.tasks import Task, perform
+from ex3_studio.studio.tasks import Action, Task, perform
+from ex3_studio.studio.turns import Turns
 
 QUIET_SECONDS = 5.0
 """How long the author must have left the book alone before the model reads it."""
+_PRESENT_SECONDS = 2.0
+# Two of these at once would plan or write the same node twice.
+_SWEEPING: set[Action] = {"advance", "plan", "continue", "draw", "criticise", "plot"}
 
 
 class Desk:
-    def __init__(self, path: Path, host: Host, backups: Path) -> None:
+    """People are known by their names. With no sign-in, the one person's is empty."""
+
+    def __init__(self, path: Path, host: Host, backups: Path, turns: Turns) -> None:
         self.book = Book.open(path)
-        self.job: Job | None = None
-        self.question: Job | None = None
-        """The last job that answered one."""
-        self.background = False
-        """Whether the job is one that nobody asked for, which gives way to any other."""
+        self.begun = self.book.journal.entry(1).time
+        self.reading: Job | None = None
+        """Extract, which gives way to any other job."""
+        self.asked: dict[tuple[str, Action], Job] = {}
+        """Each person's last job of each kind, the latest last."""
         self.surveyor = Surveyor(self.book, host)
         self.problem = ""
         """What went wrong at the last `tend`."""
         self.used = time.monotonic()
+        self.reservations = 0
         self._morning = date.min, 0
-        self._host = host
+        self._host, self._turns = host, turns
         self._backups = Backups(backups, path)
         self._lock = RLock()
         self._seen = (self.book.version, time.monotonic())
-        self.reservations = 0
         self._level_at: int | None = None  # The version that was last checked for reading to do.
+        self._present: dict[str, tuple[str, float]] = {}
 
     @property
     def halted(self) -> bool:
         """Reading that was stopped, or that failed, stays so until the author starts a job."""
-        return bool(self.job and self.background and (self.job.stop.is_set() or self.job.error))
+        return bool(self.reading and (self.reading.stop.is_set() or self.reading.error))
 
     @property
     def busy(self) -> bool:
-        return bool(self.job and self.job.running)
+        return self.writing or bool(self.reading and self.reading.running)
 
-    def start(self, task: Task) -> Job:
+    @property
+    def writing(self) -> bool:
+        return any(job.running for job in self.asked.values())
+
+    def job_of(self, person: str = "") -> Job | None:
+        """Their last, until the book is being read again."""
+        own = (job for (by, _), job in reversed(self.asked.items()) if by == person)
+        return self.reading or next(own, None)
+
+    def start(self, task: Task, person: str = "") -> Job:
         with self._lock:
-            if self.busy and not self.background:
-                raise UserError("The model is still at work on this book; wait, or press Stop.")
-            self.stop()
-            self._level_at = None
-            self.background = background = task.action == "extract"
-            self.job = Job(
-                lambda stop: perform(task, self.book, self._host, stop, None, background)
-            )
-            self.question = self.job if task.action == "ask" else self.question
-            return self.job
+            for (by, action), job in self.asked.items():
+                if job.running and (by == person or task.action == "extract"):
+                    raise UserError("The model is still at work on this book; wait, or press Stop.")
+                if job.running and {action, task.action} <= _SWEEPING:
+                    raise UserError(f"{by} has the model planning or writing this book; wait.")
+            self.stop_reading()
+            self.reading = self._level_at = None
+            book, host = self.book, self._host
+            if task.action == "extract":
+                self.reading = Job(lambda stop: perform(task, book, host, stop, background=True))
+                return self.reading
+            job = Job(lambda stop: self._turns.take(person, perform(task, book, host, stop), stop))
+            earlier = {
+                key: each for key, each in self.asked.items() if key != (person, task.action)
+            }
+            self.asked = earlier | {(person, task.action): job}
+            return job
 
     def inspect(self, node: str) -> dict[str, Any]:
         state = self.book.state
@@ -78,20 +101,35 @@ class Desk:
         state = self.book.state
         return state.words(state.outline.root) - self._morning[1]
 
-    def stop(self) -> None:
-        """Returns once what the job had written is saved."""
-        if job := self.job:
-            job.stop.set()
-            job.wait()
+    def attend(self, person: str, node: str | None = None) -> None:
+        """Say that somebody is still here, or where they have gone."""
+        node = node or self._present.get(person, ("", 0))[0]
+        self._present = self._present | {person: (node, time.monotonic())}
+
+    @property
+    def present(self) -> dict[str, str]:
+        """Who has the book open, and at which node."""
+        since = time.monotonic() - _PRESENT_SECONDS
+        return {person: node for person, (node, seen) in self._present.items() if seen > since}
+
+    def stop(self, person: str | None = None) -> None:
+        """One person's job, or everybody's. Returns once what was written is saved."""
+        for (by, _), job in self.asked.items():
+            if person in (None, by):
+                job.end()
+
+    def stop_reading(self) -> None:
+        if job := self.reading:
+            job.end()
 
     @contextmanager
     def reserved(self) -> Iterator[None]:
         """For another's use of the book or the model: no reading is begun or left running."""
         with self._lock:
             self.reservations += 1
-            if self.busy and self.background:
-                self.stop()
-                self.job = self._level_at = None
+            if self.reading and self.reading.running:
+                self.stop_reading()
+                self.reading = self._level_at = None
         try:
             yield
         finally:
@@ -119,6 +157,7 @@ class Desk:
 
     def close(self) -> None:
         self.stop()
+        self.stop_reading()
         self.surveyor.stop()
         with self.book, suppress(UserError):  # `tend` has reported why backups fail.
             self._backups.take_if_due(self.book, interval=0)

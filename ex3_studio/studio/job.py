@@ -8,7 +8,7 @@ from threading import Event, Thread
 
 from ex3_models.errors import UserError
 from ex3_models.progress import Meter, Progress
-from ex3_studio.run import Answer, Notice, Report, Stopped, Streamed
+from ex3_studio.run import Answer, Notice, Report, Stopped, Streamed, Trial
 
 
 class Job:
@@ -19,6 +19,7 @@ class Job:
         self.meter = Meter()
         self.live: Streamed | None = None
         self.answer: Answer | None = None
+        self.trial: Trial | None = None
         self.notices: tuple[str, ...] = ()
         self.error = ""
         self.stop = Event()
@@ -31,6 +32,12 @@ class Job:
 
     def wait(self) -> None:
         self._thread.join()
+
+    def end(self) -> None:
+        """Returns once what it had written is saved. One that is over is not marked as stopped."""
+        if self.running:
+            self.stop.set()
+            self.wait()
 
     def _run(self, work: Callable[[Event], Generator[Report, None, object]]) -> None:
         try:
@@ -59,5 +66,7 @@ class Job:
                 self.live = report
             case Answer():
                 self.answer = report
+            case Trial():
+                self.trial = report
             case Notice():
                 self.notices += (report.text,)

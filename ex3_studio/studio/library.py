@@ -1,5 +1,7 @@
 """The folder of books that the studio lists."""
 
+import sqlite3
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -9,6 +11,7 @@ from pathvalidate import sanitize_filename
 from ex3_models.errors import UserError
 from ex3_studio.book.book import Book
 from ex3_studio.book.folder import Folder
+from ex3_studio.book.journal import Journal
 
 _NAME_BYTES = 120
 
@@ -43,6 +46,14 @@ class Library:
         if name not in self._names():
             raise UserError(f"The library has no book called {name}.")
         return self.folder / name
+
+    def begun(self, name: str) -> float:
+        """When the book was started, which tells it from another of the same name."""
+        try:
+            with closing(Journal(Folder(self.path(name)).journal)) as journal:
+                return journal.entry(1).time
+        except sqlite3.Error as error:
+            raise Folder(self.path(name)).damaged("history.sqlite") from error
 
     def free_path(self, title: str) -> Path:
         name = file_name(title)

@@ -75,8 +75,7 @@ class School:
 
     def stop(self) -> None:
         if job := self.job:
-            job.stop.set()
-            job.wait()
+            job.end()
 
     def _begin(self, name: str, work: Callable[[Event], Work]) -> Job:
         with self._lock:
@@ -92,7 +91,7 @@ class School:
             yield desk.book
 
     def _train(self, adapter: Adapter, stop: Event) -> Work:
-        while any(desk.busy and not desk.background for desk in self._desks()):
+        while any(desk.writing for desk in self._desks()):
             yield Progress("Waiting for the model to finish writing")
             stop.wait(_WAIT_SECONDS)
         with ExitStack() as quiet:

@@ -4,6 +4,7 @@ import math
 import time
 import uuid
 from collections.abc import Sequence
+from contextlib import suppress
 from threading import Event, Lock, Thread
 from typing import Self
 
@@ -14,8 +15,11 @@ from ex3_studio.extract.arrival import Arrival
 from ex3_studio.studio.desk import QUIET_SECONDS, Desk
 from ex3_studio.studio.job import Job
 from ex3_studio.studio.library import Library
+from ex3_studio.studio.people import People, Person
 from ex3_studio.studio.school import School
+from ex3_studio.studio.seat import Standing
 from ex3_studio.studio.surveyor import Comparison
+from ex3_studio.studio.turns import Turns
 
 _ARRIVALS_HELD = 3
 _TEND_SECONDS = 1.0
@@ -26,6 +30,8 @@ class Studio:
     def __init__(self, home: Home, host: Host) -> None:
         self.home, self.host = home, host
         self.library = Library(home.books)
+        self.people = People(home.people)
+        self._turns = Turns()
         self.download: Job | None = None
         self.comparison: Comparison | None = None
         self._desks: dict[str, Desk] = {}
@@ -53,9 +59,22 @@ class Studio:
     def desk(self, name: str) -> Desk:
         with self._lock:
             if name not in self._desks:
-                self._desks[name] = Desk(self.library.path(name), self.host, self.home.backups)
+                self._desks[name] = Desk(
+                    self.library.path(name), self.host, self.home.backups, self._turns
+                )
             self._desks[name].used = time.monotonic()
             return self._desks[name]
+
+    def standing(self, person: Person, book: str | None) -> Standing | None:
+        """In a book. Outside any, every guest is a reader."""
+        if person.owner or book is None:
+            return "owner" if person.owner else "reader"
+        if grant := person.books.get(book):
+            with suppress(UserError):
+                desk = self._desks.get(book)
+                if grant.begun == (desk.begun if desk else self.library.begun(book)):
+                    return grant.role
+        return None
 
     def choose_model(self, name: str) -> Job:
         with self._lock:
@@ -88,15 +107,15 @@ class Studio:
         desk = self.desk(name)
         if wanted:
             self.host.engine()  # To say now, and not in an hour, that there is no model.
-        elif desk.background:
-            desk.stop()
+        else:
+            desk.stop_reading()
         self._queue = [other for other in self._queue if other != name] + [name] * wanted
         if wanted and desk.halted:
-            desk.job = None
+            desk.reading = None
 
     def reading_of(self, name: str) -> dict[str, object]:
         desk = self._desks.get(name)
-        job = desk.job if desk and desk.background else None
+        job = desk.reading if desk else None
         told = job and (job.meter.summary if job.running else job.error)
         return {"queued": name in self._queue, "reading": told or ""}
 

@@ -42,8 +42,7 @@ class Surveyor:
 
     def stop(self) -> None:
         if job := self.job:
-            job.stop.set()
-            job.wait()
+            job.end()
 
 
 def compare_books(

@@ -27,6 +27,7 @@ from ex3_studio.insight.continuity.judging import WritersJudgement
 from ex3_studio.plot.critics import MAX_ROUNDS, ROUNDS, criticise
 from ex3_studio.plot.drawing import draw
 from ex3_studio.plot.planning import plan_plot
+from ex3_studio.review.trying import try_expanding
 from ex3_studio.run import Notice, Run, Stoppable, Work
 
 Action = Literal[
@@ -47,6 +48,7 @@ Action = Literal[
     "check",
     "fix",
     "arcs",
+    "try",
 ]
 
 
@@ -55,7 +57,7 @@ class Task:
     action: Action
     node: str = ROOT
     note: str = ""
-    """The author's direction, their question, or the id of a finding to fix."""
+    """The author's direction, their question, a summary to try, or the id of a finding to fix."""
     pace: pacing.Pace = "autopilot"
     count: int | None = None
     """Of chapters to come, or of the critics' rounds."""
@@ -118,7 +120,7 @@ def perform(
     run.heed_stop()
     if entry and language not in entry.languages:
         yield Notice(f"{entry.name} does not write Chinese; qwen3-4b is the smallest that does.")
-    if needs_seeding(book.state):
+    if needs_seeding(book.state) and task.action not in ("try", "ask"):
         yield from seed_cast(run)
     yield from _work(task, run, asked_of.text(task.node))
 
@@ -162,3 +164,5 @@ def _work(task: Task, run: Run, text: str) -> Work:
             return propose_fix(run, task.note)
         case "arcs":
             return name_arcs(run)
+        case "try":
+            return try_expanding(run, node, task.note)

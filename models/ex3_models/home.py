@@ -36,3 +36,7 @@ class Home:
     @property
     def settings(self) -> Path:
         return self.root / "settings.json"
+
+    @property
+    def people(self) -> Path:
+        return self.root / "people.json"

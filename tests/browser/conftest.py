@@ -39,17 +39,31 @@ def address(studio):
 
 
 @pytest.fixture
-def page(browser, address):
-    context = browser.new_context(base_url=address, viewport={"width": 1440, "height": 900})
-    context.set_default_timeout(15_000)
-    requests, faults = [], []
-    context.on("request", lambda request: requests.append(request.url))
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-    yield context.new_page()
-    context.close()
+def new_page(browser, address):
+    """Each is in a browser of its own."""
+    contexts, requests, faults = [], [], []
+
+    def make():
+        context = browser.new_context(base_url=address, viewport={"width": 1440, "height": 900})
+        context.set_default_timeout(15_000)
+        context.on("request", lambda request: requests.append(request.url))
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on(
+            "console", lambda line: "Content Security" in line.text and faults.append(line.text)
+        )
+        contexts.append(context)
+        return context.new_page()
+
+    yield make
+    for context in contexts:
+        context.close()
     assert [url for url in requests if not url.startswith((address, "data:", "blob:"))] == []
     assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
 
 
 @pytest.fixture

@@ -9,13 +9,14 @@ from ex3_studio.expand.start import NewBook
 from ex3_studio.studio.desk import Desk
 from ex3_studio.studio.library import Library
 from ex3_studio.studio.tasks import Task
-from tests.support import PREMISE, add_scene, type_in
+from ex3_studio.studio.turns import Turns
+from tests.support import PREMISE, add_scene, type_in, wait_until
 
 
 @pytest.fixture
 def desk(home, host):
     NewBook(PREMISE, words=200, chapters=1, scenes=2).create(home.books / "Tides")
-    desk = Desk(home.books / "Tides", host, home.backups)
+    desk = Desk(home.books / "Tides", host, home.backups, Turns())
     yield desk
     desk.close()
 
@@ -23,9 +24,9 @@ def desk(home, host):
 def test_facts_are_refreshed_once_the_author_pauses(desk, engine):
     add_scene(desk.book, "At noon Tobias sold the boat.")
     desk.tend(quiet=3600)
-    assert not desk.job
+    assert not desk.reading
     desk.tend(quiet=0)
-    desk.job.wait()
+    desk.reading.wait()
     state = desk.book.state
     assert [fact.text for fact in state.facts.values()] == ["Tobias sold the boat."]
 
@@ -42,7 +43,7 @@ def test_one_job_at_a_time(desk, engine):
 def test_a_failed_job_says_why_and_the_next_one_runs(desk, engine):
     engine.answer = lambda request: ""
     desk.start(Task("advance")).wait()
-    assert "nothing usable" in desk.job.error
+    assert "nothing usable" in desk.job_of().error
     engine.answer = lambda request: None
     desk.start(Task("advance")).wait()
     assert desk.book.state.status(desk.book.state.outline.root) == "written"
@@ -79,3 +80,24 @@ def test_a_take_is_for_the_place_that_was_chosen_before_the_model_had_loaded(des
     engine.wait = lambda stop: type_in(desk.book, scene, "At last. The tide came in.")
     desk.start(Task("cowrite", scene, selection=Selection("rewrite", 4, 8))).wait()
     assert [take.anchor.words for take in desk.book.state.proposals.values()] == ["tide"]
+
+
+def test_people_take_turns_and_see_their_place(desk, engine):
+    scene = add_scene(desk.book, summary="Maren waits.")
+    for summary in ("Tobias lies.", "Ilse comes."):
+        add_scene(desk.book, summary=summary)
+    engine.gate.clear()
+    autopilot = desk.start(Task("advance"), "Ann")
+    wait_until(lambda: autopilot.live)
+    trial = desk.start(Task("try", scene, "Maren runs."), "Eve")
+    wait_until(lambda: "number 1 in the queue" in trial.meter.progress.label)
+    impatient = desk.start(Task("ask", note="Who?"), "Max")
+    wait_until(lambda: "number 2 in the queue" in impatient.meter.progress.label)
+    desk.stop("Max")
+    with pytest.raises(UserError, match="Ann has the model"):
+        desk.start(Task("advance"), "Max")
+    engine.gate.set()
+    autopilot.wait()
+    trial.wait()
+    asked = [prompt.rpartition("this scene: ")[2].strip()[:10] for prompt in engine.prose_prompts]
+    assert list(dict.fromkeys(asked)) == ["Maren wait", "Maren runs", "Tobias lie", "Ilse comes"]

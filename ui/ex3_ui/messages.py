@@ -1,5 +1,7 @@
 """Turns what went wrong into one sentence for the user."""
 
+import re
+
 from pydantic import ValidationError
 
 from ex3_models.errors import UserError
@@ -16,3 +18,8 @@ def explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename} could not be used ({error.strerror}); check it and try again."
     return str(error)
+
+
+def without_paths(message: str) -> str:
+    """For a guest, who is told nothing of the machine's folders."""
+    return re.sub(r"(?<!\S)(?:[A-Z]:\\|/)(?:[^/\\\n]*[/\\])+", "", message)

@@ -33,7 +33,7 @@ export function post(path, body = {}, options = {}) {
 
 // Calls `heard` with how things stand, or with null when the server is away. A browser allows
 // six connections to one server, so a hidden tab gives its stream up.
-export function follow(query, heard) {
+export function follow(path, heard) {
   let stream;
   let retry;
   const close = () => {
@@ -43,7 +43,7 @@ export function follow(query, heard) {
   const open = () => {
     close();
     if (document.hidden) return;
-    stream = new EventSource(`/api/events?${new URLSearchParams(query)}`);
+    stream = new EventSource(`/api/${path}`);
     stream.onmessage = (event) => heard(JSON.parse(event.data));
     stream.onerror = () => {
       close();

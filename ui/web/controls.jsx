@@ -4,6 +4,9 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 export const counted = (count, noun) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+export const when = (time) =>
+  new Date(time * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
 export function Button({ look, children, ...rest }) {
   return (
     <button type="button" class={look} {...rest}>

@@ -1,7 +1,7 @@
 // The books on this machine.
 import { useEffect, useState } from "preact/hooks";
 import { get, post } from "./api.js";
-import { counted, Problem } from "./controls.jsx";
+import { Button, counted, Problem } from "./controls.jsx";
 import { ThemeSwitch } from "./theme.jsx";
 
 function Spine({ book, onQueue }) {
@@ -33,6 +33,8 @@ function Spine({ book, onQueue }) {
 export function Library() {
   const [books, setBooks] = useState();
   const [problem, setProblem] = useState("");
+  const [me, setMe] = useState();
+  useEffect(() => void get("me").then(setMe), []);
   const load = () => get("library").then(setBooks, (error) => setProblem(error.message));
   useEffect(() => {
     if (books && !books.some((book) => book.queued || book.reading)) return;
@@ -51,9 +53,14 @@ export function Library() {
       <header>
         <h1>Ex3 Studio</h1>
         <span class="faint">Your novel, written with a model on this machine.</span>
+        {me?.name && (
+          <Button look="quiet" onClick={() => post("sign-out").then(() => location.reload())}>
+            Sign out {me.name}
+          </Button>
+        )}
         <ThemeSwitch />
       </header>
-      {books?.length === 0 && (
+      {books?.length === 0 && me?.owner && (
         <p class="empty">No books yet. Start one from a premise below, or bring your manuscript.</p>
       )}
       <Problem text={problem} />

@@ -32,7 +32,7 @@ export function Models({ onChange }) {
   const [offers, setOffers] = useState([]);
   const [download, setDownload] = useState();
   const [refusal, setRefusal] = useState("");
-  useEffect(() => follow({}, (now) => setDownload(now?.download)), []);
+  useEffect(() => follow("events", (now) => setDownload(now?.download)), []);
   useEffect(() => {
     get("models").then(setOffers).then(onChange);
   }, [download?.id, download?.running]);

@@ -2,12 +2,13 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Response, UploadFile
+from fastapi import APIRouter, Body, Response, UploadFile
 from pydantic import ConfigDict, validate_call
 
 from ex3_models.errors import UserError
@@ -21,6 +22,7 @@ from ex3_studio.book import (
     reliance,
     replacing,
 )
+from ex3_studio.book.records import Id
 from ex3_studio.extract.arrival import Arrival
 from ex3_studio.formats.export import exported
 from ex3_studio.insight.conflicts import set_at_odds
@@ -29,12 +31,13 @@ from ex3_studio.insight.continuity.slips import dismiss_slip
 from ex3_studio.plot.edits import answer_suggestion, edit_plot
 from ex3_studio.plot.outlining import make_outline
 from ex3_studio.prompts.inspecting import override_template
-from ex3_studio.studio.desk import Desk
+from ex3_studio.review import amendments, comments
 from ex3_studio.studio.library import file_name
 from ex3_studio.studio.studio import Studio
 from ex3_studio.studio.tasks import Task
+from ex3_ui.access import At
 
-_CHANGES: tuple[Callable[..., object], ...] = (
+CHANGES: tuple[Callable[..., object], ...] = (
     editing.save,
     editing.set_options,
     editing.add,
@@ -70,6 +73,14 @@ _CHANGES: tuple[Callable[..., object], ...] = (
     propose_spelling,
     entities.enter_person,
     set_at_odds,
+    comments.comment,
+    comments.reply,
+    comments.resolve,
+    amendments.suggest_prose,
+    amendments.suggest_outline,
+    amendments.withdraw,
+    amendments.accept_amendments,
+    amendments.reject_amendments,
 )
 
 
@@ -78,38 +89,59 @@ def attachment(data: bytes, name: str) -> Response:
     return Response(data, media_type="application/octet-stream", headers=disposition)
 
 
+@contextmanager
+def _saved(file: UploadFile) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, file_name(file.filename or ""))
+        with path.open("wb") as copy:
+            shutil.copyfileobj(file.file, copy)
+        yield path
+
+
 def book_routes(studio: Studio) -> APIRouter:
     routes = APIRouter(prefix="/api/books/{name}")
-    At = Annotated[Desk, Depends(studio.desk)]  # noqa: N806
     checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))
-    changes = {function.__name__: checked(function) for function in _CHANGES}
+    changes = {function.__name__: checked(function) for function in CHANGES}
 
     @routes.post("/change/{operation}")
-    def change(desk: At, operation: str, arguments: dict[str, Any]) -> object:
+    def change(seat: At, operation: str, arguments: dict[str, Any]) -> object:
         if operation not in changes:
             raise UserError("The page is older than the studio; reload it.")
-        return {"result": changes[operation](desk.book, **arguments), "version": desk.book.version}
+        with (book := seat.desk.book).signed(seat.name):
+            return {"result": changes[operation](book, **arguments), "version": book.version}
 
     @routes.post("/lorebook")
-    def lorebook(desk: At, file: UploadFile) -> int:
-        with tempfile.TemporaryDirectory() as scratch:
-            path = Path(scratch, file_name(file.filename or ""))
-            with path.open("wb") as copy:
-                shutil.copyfileobj(file.file, copy)
-            return Arrival.of(path).join(desk.book)
+    def lorebook(seat: At, file: UploadFile) -> int:
+        with _saved(file) as path:
+            arrival = Arrival.of(path)
+        with seat.desk.book.signed(seat.name):
+            return arrival.join(seat.desk.book)
+
+    @routes.post("/review")
+    def review(seat: At, file: UploadFile) -> tuple[int, int]:
+        from ex3_studio.review.word import read_review
+
+        with _saved(file) as path:  # An editor cannot send marks in under another's name.
+            by = seat.name if seat.standing == "editor" else ""
+            return read_review(seat.desk.book, path, by, sender=seat.name)
+
+    @routes.post("/presence")
+    def presence(seat: At, node: Annotated[Id, Body(embed=True)]) -> None:
+        seat.desk.attend(seat.name, node)
 
     @routes.post("/start")
-    def start(desk: At, task: Task) -> str:
-        return desk.start(task).id
+    def start(seat: At, task: Task) -> str:
+        return seat.start(task, studio.host).id
 
     @routes.post("/stop")
-    def stop(desk: At) -> None:
-        desk.stop()
+    def stop(seat: At) -> None:
+        seat.stop()
 
     @routes.get("/export")
-    def export(desk: At, extension: str, chapters: str = "", bible: bool = False) -> Response:
-        state = desk.book.state
-        data = exported(state, extension, chapters, bible)
+    def export(
+        seat: At, extension: str, chapters: str = "", bible: bool = False, comments: bool = False
+    ) -> Response:
+        data = exported(state := seat.state, extension, chapters, bible, comments)
         name = file_name(state.outline.root.title + (" bible" if bible else "")) + extension
         return attachment(data, name)
 

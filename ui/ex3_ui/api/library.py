@@ -2,7 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Callable
 from dataclasses import asdict
 from typing import Annotated
 
@@ -10,18 +11,39 @@ from fastapi import APIRouter, Body
 from fastapi.responses import StreamingResponse
 
 from ex3_studio.studio.studio import Studio
+from ex3_ui.access import At, Visitor
+from ex3_ui.messages import without_paths
 from ex3_ui.views.jobs import desk_view, job_view
 from ex3_ui.views.models import offers
 
-_EVENT_SECONDS = 0.07
+_EVENT_SECONDS, _REPEAT_SECONDS = 0.07, 5
+
+
+def _stream(now: Callable[[], object]) -> StreamingResponse:
+    """Says how things stand at each change, so a tab that was away has missed nothing."""
+
+    async def changes() -> AsyncIterator[str]:
+        last, sent = None, 0.0
+        while True:
+            # Said again now and then: a proxy drops a silent stream, and the guard checks each.
+            if (state := now()) != last or time.monotonic() - sent > _REPEAT_SECONDS:
+                last, sent = state, time.monotonic()
+                yield f"data: {json.dumps(state)}\n\n"
+            await asyncio.sleep(_EVENT_SECONDS)
+
+    return StreamingResponse(changes(), media_type="text/event-stream")
 
 
 def library_routes(studio: Studio) -> APIRouter:
     routes = APIRouter(prefix="/api")
 
     @routes.get("/library")
-    def library() -> object:
-        return [asdict(spine) | studio.reading_of(spine.name) for spine in studio.library.spines()]
+    def library(person: Visitor) -> object:
+        spines = studio.library.spines()
+        if person.owner:
+            return [asdict(spine) | studio.reading_of(spine.name) for spine in spines]
+        shared = (spine for spine in spines if studio.standing(person, spine.name))
+        return [asdict(s) | {"unread": 0, "problem": without_paths(s.problem)} for s in shared]
 
     @routes.post("/library/queue")
     def queue(name: Annotated[str, Body()], wanted: Annotated[bool, Body()]) -> None:
@@ -41,22 +63,20 @@ def library_routes(studio: Studio) -> APIRouter:
             studio.download.stop.set()
 
     @routes.get("/events")
-    def events(book: str | None = None) -> StreamingResponse:
-        """Says how things stand at each change, so a tab that was away has missed nothing."""
-        if book:
-            studio.desk(book)  # Opening it may take a moment, or fail: not in the event loop.
+    def events() -> StreamingResponse:
+        def now() -> object:
+            training = job_view(studio.school.job)
+            training = training and training | {"name": studio.school.pupil}
+            return {"download": job_view(studio.download), "training": training}
 
-        async def changes() -> AsyncIterator[str]:
-            last = None
-            while True:
-                now = {"download": job_view(studio.download)}
-                training = job_view(studio.school.job)
-                now["training"] = training and training | {"name": studio.school.pupil}
-                now |= desk_view(studio.desk(book)) if book else {}
-                if now != last:
-                    yield f"data: {json.dumps(last := now)}\n\n"
-                await asyncio.sleep(_EVENT_SECONDS)
+        return _stream(now)
 
-        return StreamingResponse(changes(), media_type="text/event-stream")
+    @routes.get("/books/{name}/events")
+    def events_of_book(seat: At, name: str) -> StreamingResponse:
+        def now() -> object:
+            studio.desk(name).attend(seat.name)  # Which also keeps the book open.
+            return desk_view(seat)
+
+        return _stream(now)
 
     return routes

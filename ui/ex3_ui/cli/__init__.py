@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from ex3_ui.cli import books, insights, models, plotting, serve, styles, writing
+from ex3_ui.cli import books, insights, models, people, plotting, serve, styles, writing
 from ex3_ui.messages import EXPECTED, explain
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ for later in (writing.extract, plotting.plan, plotting.check, styles.train, styl
 for measuring in (insights.analyze, insights.compare):
     app.command()(measuring)
 app.add_typer(styles.app, name="adapters")
+app.add_typer(people.app, name="people")
 app.add_typer(models.app, name="models")
 
 

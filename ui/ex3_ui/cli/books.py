@@ -76,8 +76,18 @@ def show(book: BookPath, as_json: AsJson = False) -> None:
 def bring(
     file: Annotated[Path, Argument(metavar="FILE", help="A file, a folder or a project.")],
     book: BookPath,
+    review: Annotated[
+        bool, Option("--review", help="FILE is an editor's copy of this book's .docx export.")
+    ] = False,
+    by: Annotated[str, Option(help="The editor's name, in place of those in the file.")] = "",
 ) -> None:
-    """Make a book from a manuscript, or add a lorebook to a book."""
+    """Make a book from a manuscript; or add a lorebook, or an editor's marks, to a book."""
+    if review:
+        from ex3_studio.review.word import read_review
+
+        with Book.open(book) as opened:
+            print("{:,} suggestions and {:,} comments added".format(*read_review(opened, file, by)))
+        return
     from ex3_studio.extract.arrival import Arrival
 
     arrival = Arrival.of(file)
@@ -104,11 +114,12 @@ def export(
     ],
     chapters: Chapters = "",
     bible: Annotated[bool, Option("--bible", help="The outline and the entities instead.")] = False,
+    comments: Annotated[bool, Option("--comments", help="Put open comments in a .docx.")] = False,
 ) -> None:
     """Write a book to a file, in the format that its extension names; .json is a lorebook."""
     from ex3_studio.formats.export import export
 
-    export(Book.read(book), book, file, chapters, bible)
+    export(Book.read(book), book, file, chapters, bible, comments)
     print(file)
 
 

@@ -24,13 +24,13 @@ def difference(old: str, new: str) -> list[tuple[str, str]]:
     return [piece for piece in (*pieces, ("same", old[at:])) if piece[1]]
 
 
-def versions_view(book: Book, node: str) -> list[dict[str, Any]]:
+def versions_view(book: Book, node: str, viewer: str) -> list[dict[str, Any]]:
     return [
         {
             "changeset": version.entry.changeset,
             "time": version.entry.time,
             "label": version.entry.label,
-            "who": version.entry.maker.name or "you",
+            "who": version.entry.maker.name or ("the owner" if viewer else "you"),
         }
         for version in history.versions(book, node)
     ]

@@ -3,8 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
-from ex3_studio.studio.desk import Desk
 from ex3_studio.studio.job import Job
+from ex3_studio.studio.seat import Seat
+from ex3_ui.messages import without_paths
 
 
 def job_view(job: Job | None) -> dict[str, Any] | None:
@@ -24,13 +25,20 @@ def job_view(job: Job | None) -> dict[str, Any] | None:
     }
 
 
-def desk_view(desk: Desk) -> dict[str, Any]:
+def desk_view(seat: Seat) -> dict[str, Any]:
+    desk, name = seat.desk, seat.name
     # The job first: once it is seen to have ended, the version must include its last change.
-    job = job_view(desk.job)
-    return {
-        "job": job and job | {"background": desk.background},
-        "survey": job_view(desk.surveyor.job),
+    job = desk.job_of(name) if seat.standing != "reader" else None
+    views = {"job": job_view(job), "survey": job_view(desk.surveyor.job)}
+    question, trial = (desk.asked.get((name, action)) for action in ("ask", "try"))
+    for view in filter(None, views.values() if seat.standing != "owner" else ()):
+        view["error"] = without_paths(view["error"])
+    return views | {
+        "job": views["job"] and views["job"] | {"background": job is desk.reading},
         "version": desk.book.version,
-        "answer": desk.question and desk.question.answer and asdict(desk.question.answer),
-        "problem": desk.problem,
+        "answer": question and question.answer and asdict(question.answer),
+        "trial": trial and trial.trial and asdict(trial.trial),
+        "problem": desk.problem if seat.standing == "owner" else "",
+        "me": {"name": name, "standing": seat.standing},
+        "others": {person: node for person, node in desk.present.items() if person != name},
     }

@@ -14,13 +14,14 @@ from ex3_studio.expand.shape import slots, target_words
 from ex3_studio.studio.tasks import Action
 from ex3_ui.views.cast import cast_at
 from ex3_ui.views.changes import difference
+from ex3_ui.views.review import marks_at
 
 
-def _typed(state: State, node: Node, version: int, names: Sequence[str]) -> dict[str, Any]:
+def _typed(state: State, node: Node, names: Sequence[str]) -> dict[str, Any]:
     """Enough of a node to type into some of its fields."""
     fields = typed_fields(state, node)
     return node.model_dump(include={"id", "kind", "approved", "locked", "cut"}) | {
-        "version": version,
+        "version": state.version,
         "label": state.outline.label(node),
         "status": state.status(node),
         "written": state.words(node),
@@ -28,18 +29,17 @@ def _typed(state: State, node: Node, version: int, names: Sequence[str]) -> dict
     }
 
 
-def node_view(state: State, node: Node, version: int) -> dict[str, Any]:
+def node_view(state: State, node: Node) -> dict[str, Any]:
     outline, text = state.outline, state.text(node.id)
     mentions = list(state.cast.mentions(text))
     return node.model_dump(exclude={"sources", "draft", "title", "summary", "notes"}) | {
-        **_typed(state, node, version, ()),
+        **_typed(state, node, ()),
         "path": [{"id": step.id, "label": outline.label(step)} for step in outline.path(node)],
         "settings": state.settings.model_dump(exclude={"templates"}),
         "target": target_words(state, node),
-        "children": [
-            _typed(state, child, version, ["summary"]) for child in outline.children(node)
-        ],
+        "children": [_typed(state, child, ["summary"]) for child in outline.children(node)],
         "proposals": [_proposal(state, proposal) for proposal in state.proposals_for(node)],
+        "marks": marks_at(state, node),
         "actions": [{"action": action, "label": label} for action, label in _actions(state, node)],
         "borrowed": _borrowed(node, text),
         "stale": reasons(state, node),
@@ -61,9 +61,9 @@ def _parts(state: State) -> list[dict[str, str]]:
     ]
 
 
-def scenes_view(state: State, chapter: Node, version: int) -> list[dict[str, Any]]:
+def scenes_view(state: State, chapter: Node) -> list[dict[str, Any]]:
     scenes = (node for node in state.outline.children(chapter) if node.kind == "scene")
-    return [_typed(state, scene, version, ["text"]) for scene in scenes]
+    return [_typed(state, scene, ["text"]) for scene in scenes]
 
 
 def _borrowed(holder: Node | Proposal, text: str) -> list[dict[str, str]]:

@@ -6,6 +6,7 @@ from ex3_studio.book.records import Node
 from ex3_studio.book.reliance import reasons
 from ex3_studio.book.state import State
 from ex3_studio.expand.pacing import Step, steps
+from ex3_ui.views.review import open_marks, others_waiting
 
 _STEP_LABELS = {
     "summarise": "Propose a summary for “{}”",
@@ -18,7 +19,8 @@ _STEP_LABELS = {
 
 def outline_view(state: State) -> dict[str, Any]:
     outline = state.outline
-    waiting = {proposal.node for proposal in state.proposals.values()}
+    awaiting = [mark.node for mark in open_marks(state)] + [n for n, _ in others_waiting(state)]
+    waiting = set(awaiting)
     rows = [
         {
             "id": node.id,
@@ -28,7 +30,7 @@ def outline_view(state: State) -> dict[str, Any]:
             "status": state.status(node),
             "words": state.words(node),
             "target": node.words,
-            "waiting": node.id in waiting or not node.approved,
+            "waiting": node.id in waiting,
             "locked": node.locked,
             "cut": node.cut,
             "stale": bool(node.sources and reasons(state, node)),
@@ -39,6 +41,7 @@ def outline_view(state: State) -> dict[str, Any]:
     return {
         "rows": rows,
         "unread": sum(state.words(s) for s in outline.scenes if state.is_unread(s)),
+        "awaiting": len(awaiting),
         "language": state.settings.language,
         "next": step and _next(state, step),
     }

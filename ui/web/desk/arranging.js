@@ -1,5 +1,6 @@
 // What can be done to a node of the outline, from its menu, from the keyboard or by dragging.
-import { change, select, selected, tell } from "./store.js";
+import { suggest } from "../review/suggesting.jsx";
+import { change, may, select, selected, tell } from "./store.js";
 
 async function selecting(operation, parameters) {
   const done = await change(operation, parameters);
@@ -47,7 +48,9 @@ export function dropTarget(id, across = false) {
       if (!node_id) return;
       event.preventDefault();
       leave(event);
-      change("move", { node_id, target_id: id, side: sideOf(event) });
+      const where = { target_id: id, side: sideOf(event) };
+      if (may("author")) change("move", { node_id, ...where });
+      else suggest(node_id, "move", where);
     },
   };
 }

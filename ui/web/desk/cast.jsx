@@ -3,13 +3,13 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { upload } from "../api.js";
 import { Button } from "../controls.jsx";
 import { inBook } from "./address.js";
-import { open, seek, tell, useQuery, view } from "./store.js";
+import { may, open, seek, tell, useQuery, view } from "./store.js";
 
 export function Card({ entity }) {
   return (
     <section class="entity">
       <header>
-        <Button look="link" onClick={() => open("entity", { id: entity.id })}>
+        <Button look="link" onClick={() => may("author") && open("entity", { id: entity.id })}>
           {entity.name}
         </Button>
         <span class="faint">{entity.kind}</span>

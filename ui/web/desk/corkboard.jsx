@@ -3,7 +3,7 @@ import { Button, counted } from "../controls.jsx";
 import { draggable, dropTarget } from "./arranging.js";
 import { Field } from "./editor.jsx";
 import { chapterAsText } from "./preferences.js";
-import { change, select, useQuery } from "./store.js";
+import { change, may, select, useQuery } from "./store.js";
 
 function Card({ child }) {
   return (
@@ -63,8 +63,8 @@ export function Corkboard({ node }) {
   const isChapter = node.kind === "chapter";
   return (
     <>
-      {node.parts.length > 0 && <OfferedParts parts={node.parts} />}
-      {waiting.length > 0 && (
+      {may("author") && node.parts.length > 0 && <OfferedParts parts={node.parts} />}
+      {may("author") && waiting.length > 0 && (
         <div class="approval">
           <span class="grow">{counted(waiting.length, waiting[0].kind)} to review.</span>
           <Button onClick={() => change("approve", { node_id: node.id, below: true })}>

@@ -4,6 +4,9 @@ import { Button, Dialog } from "../controls.jsx";
 import { Insights } from "../insights/insights.jsx";
 import { Models } from "../models.jsx";
 import { Plot } from "../plot/plot.jsx";
+import { AwaitingDialog } from "../review/awaiting.jsx";
+import { SharingDialog } from "../review/sharing.jsx";
+import { MovingDialog, ProseDialog, SketchDialog, TrialDialog } from "../review/suggesting.jsx";
 import { AuthorshipDialog } from "./authorship.jsx";
 import { EntityDialog } from "./entity.jsx";
 import { ExportDialog } from "./export.jsx";
@@ -27,6 +30,12 @@ function ModelsDialog({ onClose }) {
 
 const dialogs = {
   authorship: AuthorshipDialog,
+  awaiting: AwaitingDialog,
+  moving: MovingDialog,
+  prose: ProseDialog,
+  sharing: SharingDialog,
+  sketch: SketchDialog,
+  trial: TrialDialog,
   bin: BinDialog,
   entity: EntityDialog,
   export: ExportDialog,

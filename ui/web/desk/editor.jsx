@@ -1,24 +1,23 @@
 // Where a book is typed into: CodeMirror for prose, and a plain box for the rest.
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { diff } from "@codemirror/merge";
 import { Annotation, Compartment, EditorState, Transaction } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { saving, shown, typed } from "./autosave.js";
-import { stay } from "./store.js";
+import { may, stay } from "./store.js";
 import { typography } from "./typography.js";
 
 const fromServer = Annotation.define();
 const editing = new Compartment();
 
-// The smallest change from one text to the other, so that the caret stays where it is.
-function difference(old, text) {
-  let from = 0;
-  while (from < old.length && old[from] === text[from]) from++;
-  let kept = 0;
-  const most = Math.min(old.length, text.length) - from;
-  while (kept < most && old.at(-kept - 1) === text.at(-kept - 1)) kept++;
-  return { from, to: old.length - kept, insert: text.slice(from, text.length - kept) };
-}
+// Only what differs, so that the caret keeps its place among other people's changes.
+const difference = (old, text) =>
+  diff(old, text, { timeout: 200 }).map(({ fromA, toA, fromB, toB }) => ({
+    from: fromA,
+    to: toA,
+    insert: text.slice(fromB, toB),
+  }));
 
 export function Editor({
   text,
@@ -35,7 +34,11 @@ export function Editor({
   const editor = handle ?? own;
   const handler = useRef();
   handler.current = onType;
-  const access = () => [EditorState.readOnly.of(!!readOnly), EditorView.editable.of(!readOnly)];
+  const access = () => [
+    EditorState.readOnly.of(!!readOnly),
+    EditorView.editable.of(!readOnly),
+    EditorView.contentAttributes.of({ tabindex: "0" }),
+  ];
 
   useLayoutEffect(() => {
     const report = (update) => {
@@ -111,7 +114,7 @@ export function Field({ view, field, ...rest }) {
       key={`${view.id}/${field}`}
       text={text}
       onType={onType}
-      readOnly={view.locked}
+      readOnly={view.locked || !may("author")}
       {...rest}
     />
   );

@@ -22,11 +22,12 @@ const FORMATS = {
 export function ExportDialog({ onClose }) {
   const [what, setWhat] = useState("manuscript");
   const [format, setFormat] = useState(".docx");
-  const save = async ({ chapters = "" }) => {
+  const save = async ({ chapters = "", comments }) => {
     await flush();
     const query = {
       extension: what === "lorebook" ? ".json" : format,
       chapters,
+      comments: !!comments,
       bible: what === "bible",
     };
     download(inBook("export"), query).then(onClose, (error) => tell(error.message));
@@ -42,6 +43,12 @@ export function ExportDialog({ onClose }) {
           <label>
             <span>Chapters</span>
             <input name="chapters" placeholder="All of them; or, say, 1-3, 7" />
+          </label>
+        )}
+        {what === "manuscript" && format === ".docx" && (
+          <label class="tick">
+            <input type="checkbox" name="comments" />
+            With the open comments, for an editor
           </label>
         )}
         <button type="submit" class="primary">

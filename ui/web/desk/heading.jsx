@@ -4,7 +4,7 @@ import { mergeNext, remove, startChapter, toggleCut, toggleLock } from "./arrang
 import { Borrowed } from "./borrowed.jsx";
 import { Field } from "./editor.jsx";
 import { splitAtCaret } from "./scene-text.jsx";
-import { change, modelIsBusy, open, select, start } from "./store.js";
+import { change, may, modelIsBusy, open, select, start } from "./store.js";
 
 function commands(node) {
   const isScene = node.kind === "scene";
@@ -94,7 +94,7 @@ export function Heading({ node }) {
         {node.locked && <span class="badge">Locked</span>}
         {node.cut && <span class="badge">Cut: no model or export sees it</span>}
         {node.kind !== "matter" && <span>{length}</span>}
-        <Menu label="More" commands={commands(node)} />
+        {may("author") && <Menu label="More" commands={commands(node)} />}
       </div>
       <Field
         view={node}
@@ -103,12 +103,12 @@ export function Heading({ node }) {
         look="title"
         hint={node.kind === "book" ? "Title" : node.label}
       />
-      {!node.approved && <Approval node={node} />}
+      {may("author") && !node.approved && <Approval node={node} />}
       <Borrowed
         found={node.borrowed}
         onDismiss={() => change("keep_borrowed", { node_id: node.id })}
       />
-      {node.stale.length > 0 && <Stale node={node} />}
+      {may("author") && node.stale.length > 0 && <Stale node={node} />}
     </>
   );
 }

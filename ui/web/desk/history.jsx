@@ -1,10 +1,7 @@
 // A node's earlier versions; the book's snapshots; and the bin.
-import { Button, Dialog, withFields } from "../controls.jsx";
+import { Button, Dialog, when, withFields } from "../controls.jsx";
 import { Difference } from "./difference.jsx";
-import { change, open, select, useQuery, view } from "./store.js";
-
-const when = (time) =>
-  new Date(time * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+import { change, may, open, select, useQuery, view } from "./store.js";
 
 export function History() {
   const node = view.value.id;
@@ -38,7 +35,7 @@ export function VersionDialog({ node, version, onClose }) {
               ? "Restoring would make these changes. The present version stays in the history."
               : differences && "This is how it is now."}
           </span>
-          <Button look="primary" disabled={!changed.length} onClick={restore}>
+          <Button look="primary" disabled={!changed.length || !may("author")} onClick={restore}>
             Restore this version
           </Button>
         </div>

@@ -2,7 +2,7 @@
 
 import { Button, counted, JobProgress, Select } from "../controls.jsx";
 import { pace as chosenPace } from "./preferences.js";
-import { job, outline, room, select, selected, start, stop } from "./store.js";
+import { job, may, outline, room, select, selected, start, stop } from "./store.js";
 
 const PACES = {
   node: "I approve every step",
@@ -48,8 +48,8 @@ export function JobBar() {
   const { running, background, error, notices = [] } = job.value ?? {};
   return (
     <footer class="job">
-      {(!running || background) && room.value === "Write" && <Next />}
-      {!running && outline.value.unread > 0 && (
+      {may("author") && (!running || background) && room.value === "Write" && <Next />}
+      {may("author") && !running && outline.value.unread > 0 && (
         <Button
           look="quiet"
           title="Fill in the outline and the cast"
@@ -58,7 +58,7 @@ export function JobBar() {
           Read {counted(outline.value.unread, "new word")}
         </Button>
       )}
-      {running && <JobProgress job={job.value} onStop={stop} />}
+      {running && (may("author") || !background) && <JobProgress job={job.value} onStop={stop} />}
       {(error || notices.length > 0) && (
         <span class={error ? "problem" : "faint"} role="alert">
           {error || notices.at(-1)}

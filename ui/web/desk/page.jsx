@@ -8,7 +8,7 @@ import { Heading, Reliants } from "./heading.jsx";
 import { Options } from "./options.jsx";
 import { Proposal } from "./proposal.jsx";
 import { SceneText } from "./scene-text.jsx";
-import { job, modelIsBusy, start, view } from "./store.js";
+import { job, may, modelIsBusy, start, view } from "./store.js";
 
 function Actions({ node }) {
   const form = useRef();
@@ -54,7 +54,7 @@ function Actions({ node }) {
 function Live({ node }) {
   const { live } = job.value ?? {};
   const box = useRef();
-  const shows = live?.node === node.id && live.kind !== "takes";
+  const shows = live?.node === node.id && ["prose", "plan"].includes(live.kind);
   const wasShowing = useRef(false);
   useLayoutEffect(() => {
     const below = box.current?.getBoundingClientRect().bottom - innerHeight;
@@ -107,10 +107,10 @@ function Plan({ node }) {
       />
       <Proposals node={node} kinds={["summary", "abstract"]} />
       <div class="folds">
-        <Options node={node} />
+        {may("author") && <Options node={node} />}
         {node.reliants.length > 0 && <Reliants node={node} />}
       </div>
-      {node.actions.length > 0 && <Actions node={node} />}
+      {may("author") && node.actions.length > 0 && <Actions node={node} />}
     </div>
   );
 }
@@ -134,7 +134,7 @@ export function Page() {
           </p>
         )}
       </article>
-      {node.kind === "scene" && !node.locked && <Dock node={node} />}
+      {node.kind === "scene" && !node.locked && may("author") && <Dock node={node} />}
     </main>
   );
 }

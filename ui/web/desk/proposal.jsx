@@ -4,7 +4,7 @@ import { shown } from "./autosave.js";
 import { Borrowed } from "./borrowed.jsx";
 import { Difference } from "./difference.jsx";
 import { Field } from "./editor.jsx";
-import { change, select } from "./store.js";
+import { change, may, select } from "./store.js";
 
 const HEADINGS = {
   draft: "The model's draft",
@@ -25,16 +25,22 @@ export function Proposal({ node, proposal }) {
     <section class={`proposal ${proposal.kind}`} aria-label={HEADINGS[proposal.kind]}>
       <header>
         <span class="grow">
-          {HEADINGS[proposal.kind]}
+          {proposal.by
+            ? `From ${proposal.by}, while the same words were changed elsewhere`
+            : HEADINGS[proposal.kind]}
           {proposal.partial && ", unfinished"}
         </span>
-        {alternative && (
-          <Button onClick={() => accept(shown(node, proposal.field))}>Replace the text</Button>
+        {may("author") && (
+          <>
+            {alternative && (
+              <Button onClick={() => accept(shown(node, proposal.field))}>Replace the text</Button>
+            )}
+            <Button look="primary" onClick={() => accept(null)}>
+              {alternative ? "Add at the end" : "Accept"}
+            </Button>
+            <Button onClick={() => change("reject", { proposal_id: proposal.id })}>Reject</Button>
+          </>
         )}
-        <Button look="primary" onClick={() => accept(null)}>
-          {alternative ? "Add at the end" : "Accept"}
-        </Button>
-        <Button onClick={() => change("reject", { proposal_id: proposal.id })}>Reject</Button>
       </header>
       {proposal.kind === "conflict" && <Difference pieces={proposal.difference} />}
       <Borrowed found={proposal.borrowed} />

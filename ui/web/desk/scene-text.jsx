@@ -1,5 +1,5 @@
 // A scene's prose, with its names marked, and the tools that work on a place in it.
-import { EditorView, hoverTooltip, keymap } from "@codemirror/view";
+import { Decoration, EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import { render } from "preact";
 import { useEffect, useRef } from "preact/hooks";
@@ -12,6 +12,7 @@ import { change, select, sought, start, useQuery, view } from "./store.js";
 
 // The editor of the scene on the page.
 let current;
+const AROUND = 48;
 export const hasSelection = signal(false);
 
 function selection() {
@@ -20,6 +21,14 @@ function selection() {
     toCharacters(doc.toString(), at),
   );
   return { start, end };
+}
+
+export function selectedAnchor() {
+  const { start, end } = selection();
+  const text = [...current.state.doc.toString()];
+  const cut = (from, to) => text.slice(Math.max(from, 0), to).join("");
+  const around = { before: cut(start - AROUND, start), after: cut(end, end + AROUND) };
+  return { start, words: cut(start, end), ...around };
 }
 
 export function cowrite(tool, note = "") {
@@ -50,9 +59,17 @@ const nameCards = hoverTooltip((editor, at) => {
   return tooltip;
 });
 
+const chosen = Decoration.mark({ class: "chosen" });
+
 const extensions = [
   marks,
   nameCards,
+  // The browser stops showing a selection once a comment on it is being typed.
+  EditorView.decorations.of(({ state: { selection }, hasFocus }) =>
+    hasFocus || selection.main.empty
+      ? Decoration.none
+      : Decoration.set(chosen.range(selection.main.from, selection.main.to)),
+  ),
   keymap.of([
     { key: "Mod-Enter", run: () => cowrite("continue") },
     { key: "Mod-Shift-Enter", run: splitAtCaret },
@@ -75,6 +92,13 @@ function reveal(editor, { words, start }) {
   editor.focus();
 }
 
+// A suggestion that only adds words is shown on the character before them.
+const underlined = ({ place: [from, to], remarks }) => [
+  from === to ? Math.max(from - 1, 0) : from,
+  to,
+  { class: remarks ? "commented" : "amended" },
+];
+
 export function SceneText({ node }) {
   const editor = useRef();
   const credit = useQuery(showAuthorship.value && `nodes/${node.id}/authorship`);
@@ -87,6 +111,7 @@ export function SceneText({ node }) {
     setMarks(editor.current, text, [
       ...node.mentions.map(([from, to, entity]) => [from, to, { class: "name", entity }]),
       ...node.proposals.flatMap(({ place }) => (place ? [[...place, { class: "target" }]] : [])),
+      ...node.marks.filter((mark) => mark.place && !mark.resolved).map(underlined),
       ...(credit?.text === text ? credit.ranges : []).map((range) => [
         ...range,
         { class: "by-model" },

@@ -1,7 +1,7 @@
 // Find and replace through the book; or, for an entity, the preview of its new name.
 import { useState } from "preact/hooks";
 import { Button, counted, Dialog } from "../controls.jsx";
-import { change, seek, tell, useQuery } from "./store.js";
+import { change, may, seek, tell, useQuery } from "./store.js";
 
 function Hit({ hit, replacing, skipped, onToggle }) {
   return (
@@ -90,7 +90,11 @@ export function SearchDialog({ entity, onClose }) {
             autofocus={!!entity}
           />
         </label>
-        <Button look="primary" disabled={count <= 0 && !entity} onClick={replace}>
+        <Button
+          look="primary"
+          disabled={(count <= 0 && !entity) || !may("author")}
+          onClick={replace}
+        >
           {entity ? "Rename" : "Replace all"}
         </Button>
       </div>

@@ -1,8 +1,8 @@
 // What the desk knows of its book, kept level with the server.
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { follow, get, post } from "../api.js";
-import { bookName, inBook } from "./address.js";
+import { inBook } from "./address.js";
 import { flush, saving, startSaving } from "./autosave.js";
 
 export const outline = signal();
@@ -11,6 +11,10 @@ export const room = signal("Write");
 export const view = signal();
 export const version = signal();
 export const job = signal();
+export const trial = signal();
+export const me = signal({ name: "", standing: "reader" });
+// Where each of the other people is.
+export const others = signal({});
 export const survey = signal();
 export const problem = signal("");
 export const model = signal();
@@ -23,6 +27,11 @@ export const modelIsBusy = computed(() => !!job.value?.running && !job.value.bac
 
 // The job that this tab started, for as long as the page should go where that job goes.
 let following;
+
+const STANDINGS = ["reader", "editor", "author", "owner"];
+// Only for what to show. The server decides what is allowed.
+export const may = (standing) =>
+  STANDINGS.indexOf(me.value.standing) >= STANDINGS.indexOf(standing);
 
 export function open(name, details) {
   dialog.value = { name, ...details };
@@ -122,7 +131,7 @@ export async function change(operation, parameters) {
 }
 
 export async function start(task) {
-  if (!model.value && task.action !== "check") {
+  if (may("owner") && !model.value && task.action !== "check") {
     open("models");
     return;
   }
@@ -181,14 +190,23 @@ function heard(now) {
     problem.value = now.problem;
     job.value = now.job;
     survey.value = now.survey;
-    if (JSON.stringify(now.answer) !== JSON.stringify(answer.value)) answer.value = now.answer;
+    for (const [name, held] of Object.entries({ answer, trial, me, others })) {
+      if (JSON.stringify(now[name]) !== JSON.stringify(held.value)) held.value = now[name];
+    }
   });
   if (changed) reload();
   followJob();
 }
 
+let reported;
+
 export function openBook() {
-  startSaving();
-  loadModel();
-  return follow({ book: bookName }, heard);
+  effect(() => void (may("author") && untracked(startSaving)));
+  effect(() => void (may("owner") && loadModel()));
+  effect(() => {
+    const here = me.value.name && version.value && { node: selected.value };
+    if (here && here.node !== reported) post(inBook("presence"), here).catch(() => {});
+    reported = here?.node;
+  });
+  return follow(inBook("events"), heard);
 }

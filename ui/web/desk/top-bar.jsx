@@ -1,10 +1,11 @@
 // The book's name, whether it is saved, and what applies to all of it.
 import { useEffect } from "preact/hooks";
+import { post } from "../api.js";
 import { Button, counted, Menu, Tabs } from "../controls.jsx";
 import { ThemeSwitch } from "../theme.jsx";
-import { saving } from "./autosave.js";
+import { flush, saving } from "./autosave.js";
 import { focusMode, smartQuotes, toggle } from "./preferences.js";
-import { model, open, outline, room } from "./store.js";
+import { may, me, model, open, others, outline, room, seek } from "./store.js";
 
 function Saved() {
   const { busy, error } = saving.value;
@@ -13,6 +14,22 @@ function Saved() {
       {error ? `Not saved. ${error}` : busy ? "Saving…" : "Saved"}
     </span>
   );
+}
+
+const ROOMS = { Write: "reader", Plot: "author", Insights: "editor" };
+const signOut = async () => (await flush()) && post("sign-out").then(() => location.reload());
+
+function People() {
+  return Object.entries(others.value).map(([name, node]) => (
+    <Button
+      key={name}
+      look="badge person"
+      title={`Go to where ${name} is`}
+      onClick={() => seek(node || "book")}
+    >
+      {name}
+    </Button>
+  ));
 }
 
 export function TopBar() {
@@ -32,19 +49,27 @@ export function TopBar() {
             {today > 0 && "+"}
             {today.toLocaleString("en")} today
           </span>
-          <Saved />
+          {may("author") ? <Saved /> : <span class="badge">{me.value.standing}</span>}
           <span class="grow" />
           <Tabs
-            names={["Write", "Plot", "Insights"]}
+            names={Object.keys(ROOMS).filter((name) => may(ROOMS[name]))}
             shown={room.value}
             onShow={(name) => {
               room.value = name;
             }}
           />
           <span class="grow" />
-          <Button look="quiet" onClick={() => open("models")} title="The model that writes">
-            {model.value ?? "Choose a model"}
-          </Button>
+          <People />
+          {may("editor") && outline.value.awaiting > 0 && (
+            <Button look="quiet" onClick={() => open("awaiting")}>
+              {outline.value.awaiting} waiting
+            </Button>
+          )}
+          {may("owner") && (
+            <Button look="quiet" onClick={() => open("models")} title="The model that writes">
+              {model.value ?? "Choose a model"}
+            </Button>
+          )}
           <Button look="quiet" onClick={() => open("search")}>
             Find
           </Button>
@@ -54,17 +79,22 @@ export function TopBar() {
           <Menu
             label="Book"
             commands={{
-              Snapshots: () => open("snapshots"),
-              "The bin": () => open("bin"),
-              "Who wrote what": () => open("authorship"),
+              "Awaiting the author": may("editor") && (() => open("awaiting")),
+              Share: may("owner") && (() => open("sharing")),
+              Snapshots: may("author") && (() => open("snapshots")),
+              "The bin": may("author") && (() => open("bin")),
+              "Who wrote what": may("editor") && (() => open("authorship")),
               [smartQuotes.value ? "Type straight quotes" : "Type curly quotes"]: () =>
                 toggle(smartQuotes),
               "Keyboard shortcuts": () => open("shortcuts"),
+              [`Sign out ${me.value.name}`]: me.value.name && signOut,
             }}
           />
-          <Button look="quiet" onClick={() => open("export")}>
-            Export
-          </Button>
+          {may("editor") && (
+            <Button look="quiet" onClick={() => open("export")}>
+              Export
+            </Button>
+          )}
           <ThemeSwitch />
         </>
       )}

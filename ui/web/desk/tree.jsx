@@ -3,7 +3,7 @@ import { signal, useComputed, useSignalEffect } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Button } from "../controls.jsx";
 import * as arrange from "./arranging.js";
-import { fetchAhead, outline, select, selected, view } from "./store.js";
+import { fetchAhead, may, others, outline, select, selected, view } from "./store.js";
 
 const OPEN_UP_TO_ROWS = 60;
 const folds = signal({});
@@ -31,7 +31,8 @@ function visible(rows) {
     const usual = depth === 1 || rows.length <= OPEN_UP_TO_ROWS;
     const open = parents.has(row.id) ? (folds.value[row.id] ?? usual) : undefined;
     if (open) depths.set(row.id, depth);
-    shown.push({ ...row, depth, open });
+    const people = Object.keys(others.value).filter((name) => others.value[name] === row.id);
+    shown.push({ ...row, depth, open, people });
   }
   return shown;
 }
@@ -86,6 +87,11 @@ function Branch({ row }) {
       <span class="twist" aria-hidden="true" />
       <span class="dot" title={row.status} />
       <span class="label">{row.label}</span>
+      {row.people.map((name) => (
+        <span key={name} class="badge person" title={`${name} is here`}>
+          {name.split(" ")[0]}
+        </span>
+      ))}
       {row.waiting && <span class="badge">review</span>}
       {row.stale && (
         <span class="badge stale" title="Something that it relied on has changed">
@@ -154,16 +160,17 @@ export function Tree() {
         ))}
       </div>
       <footer>
-        {["scene", "chapter", "part"].map((kind) => (
-          <Button
-            key={kind}
-            look="quiet"
-            aria-label={`Add ${kind}`}
-            onClick={() => arrange.add(kind)}
-          >
-            + {kind}
-          </Button>
-        ))}
+        {may("author") &&
+          ["scene", "chapter", "part"].map((kind) => (
+            <Button
+              key={kind}
+              look="quiet"
+              aria-label={`Add ${kind}`}
+              onClick={() => arrange.add(kind)}
+            >
+              + {kind}
+            </Button>
+          ))}
       </footer>
     </nav>
   );

@@ -21,7 +21,7 @@ export function Styles() {
   useEffect(() => {
     if (!shown) return;
     get("library").then((all) => setBooks(all.filter((book) => !book.problem)));
-    return follow({}, (now) => setJob(now?.training));
+    return follow("events", (now) => setJob(now?.training));
   }, [shown]);
   useEffect(() => void load(), [job?.id, job?.running, job?.label, job?.share]);
   const ask = (path, body) => {

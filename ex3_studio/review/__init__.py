@@ -1,0 +1,1 @@
+"""What editors do: comments, suggestions, trials, and copies that come back from Word."""
