@@ -105,7 +105,7 @@ class Markup:
             anchor = anchor_at(self.base.text(segment.node), *place)
         remarks = [
             Remark(by=each.by, time=each.time, text=each.text[at : at + MAX_REMARK_CHARACTERS])
-            for each in comments
+            for each in sorted(comments, key=lambda comment: comment.time)
             for at in range(0, len(each.text), MAX_REMARK_CHARACTERS)
         ]
         key = f"t{digest(segment.node, repr(anchor), remarks[0].text)}"
@@ -156,7 +156,8 @@ def _new_threads(state: State, threads: Sequence[Thread], seen: set[str]) -> Ite
     for thread in threads:
         same = (
             known
-            for known in by_opening.get(tuple(thread.remarks[0].text.split()), ())
+            for remark in thread.remarks  # LibreOffice may put a reply first.
+            for known in by_opening.get(tuple(remark.text.split()), ())
             if known.id == thread.id
             or not (known.anchor and thread.anchor and not known.adrift)
             or (known.node, known.anchor.words.strip("*_"))

@@ -22,7 +22,7 @@ METHODS = "GET", "POST", "PUT", "DELETE", "HEAD", "OPTIONS"
 
 @pytest.fixture
 def studio(home, host):
-    for name in ("Tides", "Secret"):
+    for name in ("Tides", "Zanzibar"):
         NewBook(title=name).create(home.books / name)
         with Book.open(home.books / name) as book:
             scene = add_scene(book, f"The {name.lower()} words.")
@@ -78,25 +78,25 @@ def answered(client, app, book):
             response = client.request(method, path, params=query, json={})
             found[method, path] = response.status_code, response.text
     assert not [
-        key for key, (_, text) in found.items() if re.search("secret words|Private note", text)
+        key for key, (_, text) in found.items() if re.search("zanzibar words|Private note", text)
     ]
     return {key: text for key, (status, text) in found.items() if status not in (401, 403)}
 
 
 def test_a_stranger_gets_only_the_form(app):
-    assert answered(visitor(app), app, "Secret").keys() == {
+    assert answered(visitor(app), app, "Zanzibar").keys() == {
         ("GET", "/join"), ("POST", "/api/join"), ("POST", "/api/sign-in"),
     }  # fmt: skip
 
 
 @pytest.mark.parametrize("role", ["reader", "editor", "author"])
 def test_a_guest_reaches_no_other_book_and_nothing_of_the_owners(app, studio, role):
-    found = answered(visitor(app, studio, role), app, "Secret")
+    found = answered(visitor(app, studio, role), app, "Zanzibar")
     assert {path for _, path in found} == {
         "/", "/desk", "/guest", "/join", "/manifest.json", "/ex3/main.js",
         "/api/join", "/api/sign-in", "/api/me", "/api/library",
     }  # fmt: skip
-    assert "Secret" not in "".join(found.values())
+    assert "Zanzibar" not in "".join(found.values())
     assert "gradio" not in found["GET", "/"]
 
 

@@ -99,7 +99,7 @@ class Guard:
     def _refuse(self, scope: Scope) -> Response | None:
         """A request that is let in is told who made it."""
         try:
-            signing_in = self._exposed or bool(self._studio.people.owner)
+            signing_in = bool(self._studio.people.owner) or self._exposed
         except UserError as error:
             return _refusal(str(error), 503)
         connection, method, path = HTTPConnection(scope), scope.get("method", ""), scope["path"]
