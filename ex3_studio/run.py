@@ -91,6 +91,8 @@ class Run:
     encoder: Encoder | None = None
     lora: Lora | None = None
     """The book's style. It plans and writes; whatever reads a text does so without it."""
+    careful: bool = False
+    """Whether to make several takes of each thing, and keep the best."""
 
     @property
     def maker(self) -> Maker:

@@ -12,7 +12,7 @@ from ex3_studio.book.state import State
 from ex3_studio.diff import merge
 
 _NODE_TEXTS = ("title", "summary", "notes")
-_BOOK_TEXTS = ("premise", "genre", "style", "author")
+_BOOK_TEXTS = ("premise", "genre", "style", "sample", "banned", "author")
 _NODE_OPTIONS = {"words", "chapters", "point_of_view", "tense", "story_time", "ending", "locked"}
 _BOOK_OPTIONS = {
     "language",
@@ -21,6 +21,7 @@ _BOOK_OPTIONS = {
     "scenes_per_chapter",
     "adapter_strength",
     "form",
+    "careful",
 }
 
 

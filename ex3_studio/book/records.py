@@ -59,6 +59,11 @@ class Settings(Record):
     tense: Tense = "past"
     form: Form = "prose"
     style: str = ""
+    sample: str = ""
+    """Of the author's prose."""
+    banned: str = ""
+    """Phrases that the model may not write, between commas or a line each."""
+    careful: bool = False
     scenes_per_chapter: int | None = Field(default=None, ge=1, le=MAX_SCENES_PER_CHAPTER)
     templates: dict[str, str] = {}
     """The book's own prompts, by name."""

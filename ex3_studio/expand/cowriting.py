@@ -10,6 +10,7 @@ from ex3_models.words import count_words, whole_sentences
 from ex3_studio.book.anchors import anchor_at
 from ex3_studio.book.records import Anchor, Form, Node, Proposal, Sources
 from ex3_studio.excelsior.borrowing import borrowings
+from ex3_studio.expand import bans
 from ex3_studio.expand.cleaning import clean_prose, respelt
 from ex3_studio.expand.drafting import joined, prose_request, prose_sampling
 from ex3_studio.extract.passages import size_for
@@ -81,14 +82,18 @@ def _request(
     if tool == "continue":
         prompt, words = prompts.scene(scene, note), count_words(before)
         goal = Length(*(words + more for more in astuple(_CARRY_ON)))
-        return prose_request(run, prompts, prompt, before.rstrip(" "), goal, 0), prompt.sources
+        request = prose_request(run, prompts, scene, prompt, before.rstrip(" "), goal, note)
+        # The author's own text may be in another voice than the settings say.
+        return replace(request, banned_unquoted=()), prompt.sources
     prompt = prompts.reworking(scene, tool, before, chosen, note)
     shares = (round(count_words(chosen) * share) for share in _SHARES.get(tool, _SAME_LENGTH))
     goal = _DESCRIPTION if tool == "describe" else Length(*shares)
     room = prompts.window - prompts.tokens(prompt)
-    return Request(
-        prompt.messages, min(goal.at_most * 2 + 60, room), length=goal, lora=run.lora
-    ), {}
+    limit, banned = (
+        min(goal.at_most * 2 + 60, room),
+        bans.for_prose(run.book.state, scene, f"{chosen} {note}"),
+    )
+    return Request(prompt.messages, limit, length=goal, lora=run.lora, banned=banned), {}
 
 
 def _take(tool: Tool, before: str, chosen: str, reply: str, space: str, form: Form) -> str:

@@ -1,6 +1,7 @@
 """Writes one scene's prose, to its length, as a proposal."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ex3_models.engine import Length, Request, Sampling
 from ex3_models.errors import UserError
@@ -10,16 +11,21 @@ from ex3_models.words import count_words, whole_sentences
 from ex3_studio.book.records import Form, Node, Proposal
 from ex3_studio.book.state import State
 from ex3_studio.excelsior.borrowing import borrowings
+from ex3_studio.expand import bans
 from ex3_studio.expand.cleaning import clean_prose, respelt
+from ex3_studio.expand.judging import best_take
 from ex3_studio.expand.shape import target_words
 from ex3_studio.expand.summaries import ATTEMPTS
-from ex3_studio.prompts import memory
+from ex3_studio.prompts import beats, memory
 from ex3_studio.prompts.builder import Prompt, Prompts
+from ex3_studio.prompts.templates import phrase
 from ex3_studio.run import Notice, Run, Streamed, Work
 
 # Shares of the target length.
-_MAY_END, _ENOUGH, _AT_MOST = 0.86, 0.94, 1.12
-_ROLL_CALLS = (0.4, 0.65)
+_MAY_END, _ENOUGH, _AT_MOST = 0.93, 0.95, 1.06
+_ROOM_FOR_AN_ENDING = 0.12
+_ROLL_CALLS = (0.45, 0.8)
+_PARAGRAPH_WORDS, _CAREFUL_TAKES = 70, 3
 _LEG_WORDS = 500  # The most that is asked for at once, so that any length fits any window.
 
 
@@ -29,26 +35,33 @@ def write_scene(run: Run, scene: Node, note: str = "", resume: Proposal | None =
         raise UserError(f"A {scene.kind} has no prose to write; choose a scene.")
     state = run.book.state
     prompts = run.prompts(state)
-    prompt = prompts.scene(scene, note)
+    prompt = prompts.scene(scene, note, afresh=True)
     target = target_words(state, scene)
     yield Progress(f"Writing “{state.outline.label(scene)}”")
     start = text = resume.text if resume else ""
-    complete = False
+    complete, takes = False, _CAREFUL_TAKES if run.careful else 1
+    unmet = bans.strangers(state, scene, f"{note} {text} {state.text(scene.id)}")
+    previous = [state.text(other.id)[-1_000:] for other in state.outline.scenes_before(scene)[-1:]]
     try:
         stalls = 0
         while (words := count_words(text)) < target * _MAY_END and stalls < ATTEMPTS:
-            settled, lead = text, _lead_in(state, scene, text, words / target)
+            settled, lead = text, _lead_in(state, scene, prompt, text)
             if state.settings.form == "screenplay" and not text:
                 lead = _inside_or_out(run, prompt)
-            seed = run.seed_for(scene.id, words, stalls)
-            reply = lead
-            request = prose_request(
-                run, prompts, prompt, settled + lead, _goal(scene, state, words), seed
-            )
-            for piece in run.stream([request]):
-                reply += piece.text
-                text = joined(settled, reply, state.settings.form)
-                yield Streamed(scene.id, "prose", text)
+            goal = _goal(state, scene, prompt, text)
+            request = prose_request(run, prompts, scene, prompt, settled + lead, goal, note)
+            request = replace(request, banned=request.banned + unmet)
+            seeds = [run.seed_for(scene.id, words, stalls, n) for n in range(takes)]
+            replies = [lead] * takes
+            for piece in run.stream([replace(request, sampling=prose_sampling(s)) for s in seeds]):
+                replies[piece.index] += piece.text
+                if not piece.index:
+                    text = joined(settled, replies[0], state.settings.form)
+                    yield Streamed(scene.id, "prose", text)
+            if replies[1:]:
+                beat = _beats_begun(state, scene, prompt, settled + lead)[-1]
+                earlier = list(filter(None, (*previous, *settled.split("\n\n")[-8:])))
+                text = joined(settled, best_take(run, replies, beat, earlier), state.settings.form)
             text = settled + respelt(
                 text[len(settled) :], state, f"{scene.summary} {note} {settled}"
             )
@@ -67,32 +80,46 @@ def write_scene(run: Run, scene: Node, note: str = "", resume: Proposal | None =
         yield Notice(f"“{state.outline.label(scene)}” repeats {found.source}: “{found.words}”")
 
 
-def _goal(scene: Node, state: State, words: int) -> Length:
+def _beats_begun(state: State, scene: Node, prompt: Prompt, text: str) -> Sequence[str]:
+    begun = beats.stretches(text, target_words(state, scene), len(prompt.beats))
+    return prompt.beats[: len(begun)] or [scene.summary]
+
+
+def _goal(state: State, scene: Node, prompt: Prompt, text: str) -> Length:
     """Where the next stretch should end, in words from the start of the scene."""
-    target = target_words(state, scene)
-    pauses = [round(target * share) for share in _ROLL_CALLS if _expected(state, scene)]
+    target, words = target_words(state, scene), count_words(text)
+    pauses = beats.bounds(target, len(prompt.beats))
+    if _absent(state, scene, scene.summary, text):
+        pauses += [round(target * share) for share in _ROLL_CALLS[bool(pauses) :]]
     pause = min([at for at in pauses if at > words] + [words + _LEG_WORDS])
     if pause < target * _MAY_END:
-        return Length(pause, pause, min(pause + 120, round(target * _AT_MOST)))
-    # An ending is given room to arrive by itself.
-    enough = _AT_MOST if state.outline.is_ending(scene) else _ENOUGH
-    most = _AT_MOST + enough - _ENOUGH
-    return Length(round(target * _MAY_END) + 1, round(target * enough), round(target * most))
+        return Length(pause, pause, min(pause + _PARAGRAPH_WORDS, round(target * _AT_MOST)))
+    more = _ROOM_FOR_AN_ENDING * state.outline.is_ending(scene)  # To arrive by itself.
+    shares = _MAY_END + 1 / target, _ENOUGH + more, _AT_MOST + more
+    return Length(*(round(target * share) for share in shares))
 
 
-def _expected(state: State, scene: Node) -> Sequence[str]:
-    """The people that the plan puts in the scene. A narrator who says "I" may be one of them."""
-    told_by_one = (scene.point_of_view or state.settings.point_of_view) in ("first", "second")
-    return [] if told_by_one else [person.name for person in state.cast.people_in(scene.summary)]
+def _absent(state: State, scene: Node, plan: str, text: str) -> list[str]:
+    """Those of the plan who are not in the text. A narrator who says "I" may be one of them."""
+    if (scene.point_of_view or state.settings.point_of_view) in ("first", "second"):
+        return []
+    present = state.cast.people_in(text)
+    return [person.name for person in state.cast.people_in(plan) if person not in present]
 
 
-def _lead_in(state: State, scene: Node, text: str, share: float) -> str:
-    """What the next stretch starts with: a new paragraph, and the name of anyone overdue."""
-    if not text or whole_sentences(text) != text:
+def _lead_in(state: State, scene: Node, prompt: Prompt, text: str) -> str:
+    """What the next stretch starts with: a new paragraph, and the name of anyone overdue.
+
+    Left to itself, a small model opens each scene on the weather, or on somebody's heart.
+    """
+    if not text:
+        speaks = len(state.outline.scenes_before(scene)) % 2 and state.settings.form == "prose"
+        return phrase(state.settings.language, "speech_opening") if speaks else ""
+    if whole_sentences(text) != text:
         return ""
-    present = {person.name for person in state.cast.people_in(text)}
-    overdue = [name for name in _expected(state, scene) if name not in present]
-    return "\n\n" + (overdue[0] if overdue and share >= _ROLL_CALLS[0] else "")
+    plan = " ".join(_beats_begun(state, scene, prompt, f"{text}\n\n"))
+    due = prompt.beats or count_words(text) >= target_words(state, scene) * _ROLL_CALLS[0]
+    return "\n\n" + "".join(_absent(state, scene, plan, text)[:1] if due else ())
 
 
 def _inside_or_out(run: Run, prompt: Prompt) -> str:
@@ -107,23 +134,27 @@ def prose_sampling(seed: int, copying: bool = False) -> Sampling:
 
 
 def prose_request(
-    run: Run, prompts: Prompts, prompt: Prompt, text: str, goal: Length, seed: int
+    run: Run, prompts: Prompts, scene: Node, prompt: Prompt, text: str, goal: Length, note: str
 ) -> Request:
+    """Carries on from `text`, with the beat that it has come to."""
+    state, settings, words = run.book.state, run.book.state.settings, count_words(text)
+    prompt, text = prompts.onward(prompt, scene, text, note)
     room = prompts.window - prompts.tokens(prompt)
-    words = count_words(text)
     wanted = (goal.at_most - words) * 2 + 60
     # A tokenizer joins a blank line to the word after it in ways that we cannot foresee.
     text = text.removesuffix("\n")
     opening = memory.tail(text, room - min(wanted, room // 2), run.engine.count)
     cut = words - count_words(opening)
+    voice = scene.point_of_view or settings.point_of_view, scene.tense or settings.tense
     return Request(
         prompt.messages,
         max(min(wanted, room - run.engine.count(opening)), 64),
         opening,
-        prose_sampling(seed),
-        _script_form(run.book.state, opening),
+        grammar=_script_form(state, opening),
         length=Length(goal.at_least - cut, goal.enough - cut, goal.at_most - cut),
         lora=run.lora,
+        banned=bans.for_prose(state, scene, note),
+        banned_unquoted=bans.for_narration(settings.language, *voice) * (settings.form == "prose"),
     )
 
 

@@ -6,6 +6,7 @@ in the story, and a weak one is tried again without the others.
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ex3_models.errors import UserError
 from ex3_models.progress import Progress
@@ -14,11 +15,12 @@ from ex3_studio.book.records import ROOT, Node, Proposal
 from ex3_studio.book.state import State
 from ex3_studio.expand import shape
 from ex3_studio.expand.summaries import Subjects, Summariser, finished, sentence_request, tidy
+from ex3_studio.extract.proper_names import capitals_for
 from ex3_studio.prompts.builder import Plan, Prompt
 from ex3_studio.prompts.templates import phrase
 from ex3_studio.run import Run, Work
 
-_SENTENCES = 2
+_SENTENCES, _BEATS = 2, 3
 _IDEAS = 3
 _RECENT, _LEADS = 3, 4
 
@@ -37,34 +39,48 @@ def subjects_for(state: State, plan: Plan, earlier: Sequence[str]) -> Subjects:
     owed = _people(state, about or plan.parent.summary)
     if state.words(plan.parent):  # The book has moved on from its premise.
         owed = _people(state, plan.direction, *reversed(earlier[-_RECENT:]))[:_LEADS]
+    length, language = sentences_in(plan), state.settings.language
     # All are due within three quarters of the way, so that nobody first turns up in the finale.
-    deadline = max(len(owed), math.floor(plan.count * _SENTENCES * 0.75))
+    deadline = max(len(owed), math.floor(plan.count * length * 0.75))
 
-    def subjects(number: int, before: str) -> Sequence[str]:
+    def names(number: int, before: str) -> Sequence[str]:
         named = _people(state, *earlier, before)
         missing = [name for name in owed if name not in named]
-        position = len(earlier) * _SENTENCES + number
+        position = len(earlier) * length + number
         if missing and len(missing) >= deadline - position:
             return missing
-        if plan.ends_story and position == plan.count * _SENTENCES - 1:
-            # Left to itself, a small model ends every plan on the eve of something.
-            return [phrase(state.settings.language, "outcome_opening")]
         if position == 0 and state.outline.is_opening(plan.parent):
             return owed[:1]
         return () if number else list(dict.fromkeys([*owed, *_people(state, *earlier[-_RECENT:])]))
 
+    def subjects(number: int, before: str) -> Sequence[str]:
+        found = names(number, before)
+        if plan.ends_story and not found and (len(earlier), number) == (plan.count - 1, length - 1):
+            # Left to itself, a small model ends every plan on the eve of something.
+            return [phrase(language, "outcome_opening")]
+        if length != _BEATS or not (found or number):
+            return found
+        return [phrase(language, "beat_opening", number, name) for name in found or [""]]
+
     return subjects
+
+
+def sentences_in(plan: Plan) -> int:
+    """A scene's are its beats: who wants what, what stops them, and what changes."""
+    return _BEATS if plan.kind == "scene" else _SENTENCES
 
 
 def propose_summary(run: Run, node: Node, note: str = "") -> Work:
     """Propose a title and summary for a node; for the book, its title and introduction."""
     state = run.book.state
     outline, prompts = state.outline, run.prompts(state)
-    writer = Summariser(run, prompts, node.id)
+    writer = Summariser(run, prompts, node.id, note=note)
     yield Progress(f"Rethinking “{outline.label(node)}”" if node.summary else "Finding the story")
     if node.id == ROOT:
         prompt = prompts.introduction(note)
-        length = 2 if state.settings.premise else 3
+        length = 2 if (premise := state.settings.premise) else 3
+        if premise and not note:  # A world that it made up here would be in every later prompt.
+            writer = replace(writer, capitals=capitals_for(premise))
         summary = yield from writer.summary(prompt, "introduction", _anyone, length=length)
     else:
         siblings = outline.siblings(node)
@@ -76,7 +92,7 @@ def propose_summary(run: Run, node: Node, note: str = "") -> Work:
         prompt = prompts.child(plan, earlier, note, following)
         others = [other.summary for other in siblings if other.summary]
         subjects = _anyone if note else subjects_for(state, plan, earlier)
-        summary = yield from writer.summary(prompt, "again", subjects, others)
+        summary = yield from writer.summary(prompt, "again", subjects, others, sentences_in(plan))
     # A title that the author gave to the book, or to a node with no plan yet, is theirs.
     keep_title = node.title and (node.id == ROOT or not node.summary)
     title = "" if keep_title else writer.title(prompt, summary.text, node.kind)
@@ -108,7 +124,7 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
     there = [c.summary or c.title for c in outline.children(parent) if c.kind != "matter"]
     ends = bool(there) or outline.is_ending(parent)
     plan = Plan(parent, slots[0].kind, len(there) + len(slots), ends, direction)
-    writer = Summariser(run, prompts, parent.id)
+    writer = Summariser(run, prompts, parent.id, note=f"{parent.summary}\n{direction}")
     before = [scene.summary for scene in outline.scenes_before(parent)[-6:] if scene.summary]
     titles = [node.title for node in outline]
     children: list[Node] = []
@@ -121,6 +137,7 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
             index,
             subjects_for(state, plan, earlier),
             unlike=[*before, *earlier],
+            length=sentences_in(plan),
             shown="".join(f"{text}\n\n" for text in earlier[len(there) :]),
         )
         titles.append(writer.title(prompt, summary.text, slot.kind, titles))

@@ -8,12 +8,12 @@ from ex3_models import grammar as gbnf
 from ex3_models.engine import Request, Sampling
 from ex3_models.errors import UserError
 from ex3_studio.book.records import Kind
+from ex3_studio.expand import bans
+from ex3_studio.expand.judging import fault_of_a_plan
 from ex3_studio.prompts.builder import Prompt, Prompts
 from ex3_studio.run import Run, Streamed
-from ex3_studio.text import likeness
 
 ATTEMPTS = 3
-_TOO_ALIKE = 0.55
 _SENTENCE_TOKENS = 110
 
 Subjects = Callable[[int, str], Sequence[str]]
@@ -42,6 +42,7 @@ def sentence_request(
     subjects: Sequence[str],
     seed: int,
     capitals: Sequence[str] | None = None,
+    note: str = "",
 ) -> Request:
     """Asks for one more sentence. Starting on a name keeps a small model to the story."""
     opening = prompt.opening + before
@@ -52,7 +53,16 @@ def sentence_request(
             forms.append("[ ,'’]")
     forms.append(gbnf.sentence(sentence_size(prompts)))
     form = gbnf.grammar(*forms, capitals=capitals)
-    return Request(prompt.messages, _SENTENCE_TOKENS, opening, sampling(seed), form, lora=run.lora)
+    banned = bans.for_a_plan(run.book.state, note)
+    return Request(
+        prompt.messages,
+        _SENTENCE_TOKENS,
+        opening,
+        sampling(seed),
+        form,
+        lora=run.lora,
+        banned=banned,
+    )
 
 
 def finished(sentence: str) -> str:
@@ -76,6 +86,8 @@ class Summariser:
     """Where on the page the work shows."""
     capitals: Sequence[str] | None = None
     """If given, the only capitalised words that a summary may have."""
+    note: str = ""
+    """The author's, whose words are not banned."""
 
     def summary(
         self,
@@ -86,8 +98,11 @@ class Summariser:
         length: int = 2,
         shown: str = "",
     ) -> Generator[Streamed, None, Summary]:
-        """The first attempt that is not one of `unlike` again; or the best, with a warning."""
-        attempts: list[tuple[float, str]] = []
+        """The first attempt that passes the checks, or if careful the best of all.
+
+        If none passes, the best has a warning.
+        """
+        attempts: list[tuple[float, str, str]] = []
         for attempt in range(ATTEMPTS):
             text = ""
             for number in range(length):
@@ -100,6 +115,7 @@ class Summariser:
                     subjects(number, text),
                     seed,
                     self.capitals,
+                    self.note,
                 )
                 sentence = ""
                 for piece in self.run.stream([request]):
@@ -107,16 +123,16 @@ class Summariser:
                     yield Streamed(self.node, "plan", shown + tidy(text + sentence))
                 text += finished(sentence)
             if text := tidy(text):
-                alike = max((likeness(text, other) for other in unlike), default=0.0)
-                if alike < _TOO_ALIKE:
-                    return Summary(text)
-                attempts.append((alike, text))
+                attempts.append((*fault_of_a_plan(self.run, text, unlike), text))
+                if not (attempts[-1][1] or (self.run.careful and unlike)):
+                    break
         if not attempts:
             raise UserError(
                 f"The model gave nothing usable in {ATTEMPTS} attempts; "
                 "try again, or choose a stronger model."
             )
-        return Summary(min(attempts)[1], "This is much like an earlier one.")
+        _, warning, text = min(attempts)
+        return Summary(text, warning)
 
     def title(self, prompt: Prompt, summary: str, kind: Kind, taken: Sequence[str] = ()) -> str:
         """A title for the summary that answered `prompt`, or none if all are taken."""

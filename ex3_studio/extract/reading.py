@@ -66,7 +66,7 @@ def read_scene(run: Run, scene: Node, summaries: bool = False) -> Work:
             context = prompts.passage(words)
             if len(wanted) == 1 and scene.draft == digest(text) and not (summaries or run.lora):
                 # The model has just written this, so the engine has it already.
-                written = prompts.scene(scene).answered(text)
+                written = prompts.written(prompts.scene(scene), scene, text)
                 if prompts.tokens(written) + _QUESTION_TOKENS <= prompts.window:
                     context = written
             done.add(passage.digest)

@@ -4,7 +4,7 @@ A conversation only ever grows at its end, with the most stable part first, so t
 reads each token once.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -14,15 +14,18 @@ from ex3_studio.book.records import ROOT, Entity, Fact, Kind, Node, Sources, dig
 from ex3_studio.book.state import State
 from ex3_studio.expand.shape import target_words
 from ex3_studio.plot.bearing import bearing_on
-from ex3_studio.prompts import memory
+from ex3_studio.prompts import beats, memory
 from ex3_studio.prompts.recall import Recall
+from ex3_studio.prompts.sample import style_sample
 from ex3_studio.prompts.templates import phrase, render
 
 _TURN_TOKENS = 8  # What a chat template puts round a message.
 _TOKENS_PER_WORD = 1.5
 _SIBLINGS_SHOWN = 8
 _RECALLED = 2
+_ASKED = 1.4  # Times a beat's length: it is then cut off before it can sum itself up.
 # Shares of the window.
+_LEAST_ROOM = 0.2
 _STORY, _FACTS, _LAST_PROSE, _SIBLINGS, _RECALL = 0.12, 0.08, 0.06, 0.3, 0.08
 
 
@@ -31,6 +34,8 @@ class Prompt:
     messages: tuple[Message, ...]
     opening: str = ""
     sources: Sources = field(default_factory=dict)
+    beats: tuple[str, ...] = ()
+    """Of a scene that is asked for a beat at a time. The prompt asks for the first."""
 
     def answered(self, reply: str) -> "Prompt":
         said = Message("assistant", self.opening + reply)
@@ -105,18 +110,19 @@ class Prompts:
         first = max(len(earlier) - fitting, *blanks[-1:], first)
         for index in range(first, len(earlier) + 1):
             last, asked = index == plan.count - 1, index == len(earlier)
+            settles = last and plan.ends_story
             opens = index == 0 and outline.is_opening(parent)
             question = self.text(
                 "outline",
                 context=context if index == first else "",
                 starts=index == first,
                 parent=parent,
-                premise=self._state.settings.premise if index == first else "",
+                premise=self._state.settings.premise if index == first or settles else "",
                 kind=plan.kind,
                 number=index + 1,
                 count=plan.count,
                 opening=opens,
-                ending=last and plan.ends_story,
+                ending=settles,
                 note=note if asked else "",
                 direction=plan.direction if asked else "",
                 following=following if asked else "",
@@ -141,28 +147,73 @@ class Prompts:
     def room_for(self, scene: Node) -> int:
         """The tokens set aside for a scene's own prose."""
         words = target_words(self._state, scene)
-        return min(round(words * _TOKENS_PER_WORD * 1.25) + 100, self.window // 2)
+        return min(round(words * _TOKENS_PER_WORD * 1.15) + 200, self.window // 2)
 
-    def scene(self, scene: Node, note: str = "") -> Prompt:
+    def scene(self, scene: Node, note: str = "", afresh: bool = False) -> Prompt:
         """Asks for a scene's prose, after as much of its chapter as the window holds."""
-        *_, prompt = self.scenes([*self._outline.earlier_siblings(scene), scene], note)
+        scenes = [*self._outline.earlier_siblings(scene), scene]
+        *_, prompt = self.scenes(scenes, note, drafted={scene.id} if afresh else ())
         return prompt
 
-    def scenes(self, scenes: Sequence[Node], note: str = "") -> Iterator[Prompt]:
-        """The prompt for each of a chapter's scenes, from its first. `note` is for the last."""
+    def scenes(
+        self, scenes: Sequence[Node], note: str = "", drafted: Collection[str] | None = None
+    ) -> Iterator[Prompt]:
+        """The prompt for each of a chapter's scenes, from its first. `note` is for the last.
+
+        Beats are for what the model wrote or is to write, and for the `drafted`. With None for
+        those, as in training, every scene is asked for whole.
+        """
         prompt: Prompt | None = None
         listed: set[str] = set()
         for scene in scenes:
-            direction = note if scene is scenes[-1] else ""
+            direction, text = (
+                note if scene is scenes[-1] else "",
+                self._state.text(scene.id).strip(),
+            )
+            by_beats = drafted is not None and (
+                scene.id in drafted or bool(scene.draft) or not text
+            )
             if prompt:
-                prompt = self._scene_turn(prompt, scene, listed, direction)
+                prompt = self._scene_turn(prompt, scene, listed, direction, by_beats)
             if not prompt or self.tokens(prompt) + self.room_for(scene) > self.window:
                 listed = set()
-                prompt = self._scene_turn(None, scene, listed, direction)
+                prompt = self._scene_turn(None, scene, listed, direction, by_beats)
             yield prompt
-            text = self._state.text(scene.id).strip()
             # Only prose that answered its request is an example worth showing as one.
-            prompt = prompt.answered(text) if text and scene.summary.strip() else None
+            prompt = self.written(prompt, scene, text) if text and scene.summary.strip() else None
+
+    def onward(self, prompt: Prompt, scene: Node, text: str, note: str = "") -> tuple[Prompt, str]:
+        """The prompt for the beat that a scene's text has come to, and that beat's text so far."""
+        words, plan = target_words(self._state, scene), prompt.beats
+        *done, begun = beats.stretches(text, words, len(plan))
+        questions, before = [], 0
+        for number, stretch in enumerate(done, 1):
+            before, last = before + count_words(stretch), number == len(plan) - 1
+            question = self.text(
+                "beat",
+                beat=plan[number],
+                words=round(
+                    max(words - before, 40) if last else int(words / len(plan) * _ASKED), -1
+                ),
+                last=last,
+                ending=self._outline.is_ending(scene),
+                note=note,
+            )
+            questions.append(question)
+        asked = prompt
+        for stretch, question in zip(done, questions, strict=True):
+            asked = asked.answered(stretch).asking(question)
+        if done and self.tokens(asked) > self.window - self._share(_LEAST_ROOM):
+            room = (
+                self.window - self.tokens(prompt.asking(questions[-1])) - self._share(_LEAST_ROOM)
+            )
+            asked = prompt.answered(memory.tail(done[-1], room, self._count)).asking(questions[-1])
+        return asked, begun
+
+    def written(self, prompt: Prompt, scene: Node, text: str) -> Prompt:
+        """The conversation in which a scene came to have its text."""
+        asked, rest = self.onward(prompt, scene, text.strip())
+        return asked.answered(rest)
 
     def reworking(self, scene: Node, tool: str, before: str, passage: str, note: str) -> Prompt:
         """Asks for a passage of a scene again, changed in some way."""
@@ -191,7 +242,7 @@ class Prompts:
         return Prompt((*before, Message("user", f"{last.text}\n\n---\n{question}")), opening)
 
     def _scene_turn(
-        self, before: Prompt | None, scene: Node, listed: set[str], note: str
+        self, before: Prompt | None, scene: Node, listed: set[str], note: str, by_beats: bool
     ) -> Prompt:
         state, outline = self._state, self._outline
         about = f"{scene.summary}\n{note}"
@@ -213,20 +264,26 @@ class Prompts:
             untold = replace(bearing, causes=[c for c in bearing.causes if c not in told])
             context = f"{context}\n\n{self.text('bearing', plot=untold)}"
             sources["plot"] = bearing.digest
+        words, prose = target_words(state, scene), state.settings.form == "prose"
+        plan = (
+            beats.beats_of(scene.summary, words, self.phrase("space")) if by_beats and prose else ()
+        )
         question = self.text(
-            "screenplay" if state.settings.form == "screenplay" else "scene",
+            "scene" if prose else "screenplay",
             context=context,
-            scene=scene,
+            scene=scene.but(summary=plan[0]) if plan else scene,
             opening=outline.is_opening(scene),
-            ending=outline.is_ending(scene),
-            words=target_words(state, scene),
+            ending=outline.is_ending(scene) and not plan,
+            words=words,
             point_of_view=scene.point_of_view or state.settings.point_of_view,
             tense=scene.tense or state.settings.tense,
             note=note,
         )
         sources |= self._summary_source(scene) | self._summary_source(outline.parent(scene))
         start_from = before or self.brief()
-        return Prompt(start_from.asking(question).messages, "", self.brief().sources | sources)
+        return Prompt(
+            start_from.asking(question).messages, "", self.brief().sources | sources, plan
+        )
 
     def _context(
         self, node: Node, about: str, with_prose: bool, through: bool = False
@@ -245,6 +302,7 @@ class Prompts:
             latest=previous[0] if previous and previous[0] not in story and not prose else None,
             above=above[-2:],
             recalled=self._recalled(node) if with_prose else [],
+            sample=style_sample(state, node, self._secrets(node)) if with_prose else "",
             cards=cards,
             prose=memory.tail(prose, self._share(_LAST_PROSE), self._count),
         )
@@ -291,9 +349,12 @@ class Prompts:
         ]
         query = f"{scene.summary} {outline.parent(scene).summary}".strip()
         found = self._recall.nearest(self._state, earlier, query, _RECALLED) if query else []
-        hidden = [fact.quote for fact in self._state.facts.values() if self._is_hidden(fact, scene)]
+        hidden = self._secrets(scene)
         texts = [text for _, text in found if not any(quote in text for quote in hidden)]
         return texts[len(texts) - memory.last_that_fit(texts, self._share(_RECALL), self._count) :]
+
+    def _secrets(self, scene: Node) -> list[str]:
+        return [fact.quote for fact in self._state.facts.values() if self._is_hidden(fact, scene)]
 
     def _is_hidden(self, fact: Fact, at: Node) -> bool:
         until = self._outline.get(fact.hidden_until) if fact.hidden_until else None

@@ -66,7 +66,8 @@ class Task:
     selection: Selection | None = None
     adapter: str | None = None
     strength: float | None = None
-    """These two stand in for the book's own, for this task."""
+    careful: bool | None = None
+    """These three stand in for the book's own, for this task."""
     seed: int = field(default_factory=lambda: random.randrange(2**31))
 
 
@@ -116,7 +117,9 @@ def perform(
     engine.wait(stop)
     entry, language = catalogue.find(engine.name), book.state.settings.language
     encoder = host.encoder(language)
-    run = Run(book, engine, task.seed, stop, background, encoder and Stoppable(encoder, stop), lora)
+    careful = asked_of.settings.careful if task.careful is None else task.careful
+    encoder = encoder and Stoppable(encoder, stop)
+    run = Run(book, engine, task.seed, stop, background, encoder, lora, careful)
     run.heed_stop()
     if entry and language not in entry.languages:
         yield Notice(f"{entry.name} does not write Chinese; qwen3-4b is the smallest that does.")

@@ -60,6 +60,10 @@ class Request:
     lora: Lora | None = None
     choices: tuple[str, ...] = ()
     """Ways in which the reply might start, each with a first token of its own, to be weighed."""
+    banned: tuple[str, ...] = ()
+    """Phrases that the reply may not have, as whole words in any case."""
+    banned_unquoted: tuple[str, ...] = ()
+    """Those that it may have only inside quotation marks."""
 
 
 @dataclass(frozen=True)

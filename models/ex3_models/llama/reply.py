@@ -1,15 +1,20 @@
 """One request on its way through the model: its tokens so far, and when it is finished."""
 
 import codecs
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ex3_models.engine import Finish, Request
 from ex3_models.errors import UserError
+from ex3_models.llama.bans import Bans
 from ex3_models.llama.context import Context
 from ex3_models.llama.sampler import Sampler
 from ex3_models.words import count_words, whole_sentences
+
+_TRIES_AT_ONE_PLACE = 4
 
 
 class Reply:
@@ -24,16 +29,28 @@ class Reply:
                 f"window of {window:,}; shorten the premise, the notes or the summary."
             )
         self.sequence: int | None = None
-        self.read = self.written = 0
+        self.read = 0
         self.odds: tuple[float, ...] = ()
         self.finish: Finish | None = None
         self.sampler = Sampler(vocabulary, request, self.tokens)
         self._vocabulary = vocabulary
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
         self._text = request.opening
+        self._said: list[int] = []
+        self._starts: list[int] = []
+        """Where each token that was said starts in the text."""
+        self._sent = len(self._text)
+        self._bans = Bans(request.banned, request.banned_unquoted)
+        self._barred: dict[int, list[int]] = defaultdict(list)
+        """By place in the reply: the tokens that led to a banned phrase from there."""
+        self._taken_back = 0
+
+    @property
+    def written(self) -> int:
+        return len(self._said)
 
     def advance(self, logits: NDArray[np.float32]) -> str:
-        """Take the next token, and give the text that it adds."""
+        """Take the next token, or back up over a banned phrase. Gives text that will stay."""
         if self.request.choices and not self.written:
             weights = logits[[self._vocabulary.tokenize(each)[0] for each in self.request.choices]]
             weights = np.exp(weights - weights.max())
@@ -43,20 +60,45 @@ class Reply:
             return ""
         length = self.request.length
         may_end = not length or count_words(self._text) >= length.at_least
+        logits[self._barred.get(self.written, [])] = -np.inf
         token = self.sampler.choose(logits, may_end)
-        if token is None or token in self._vocabulary.endings:
+        ends = token is None or token in self._vocabulary.endings
+        piece = "" if token is None or ends else self._decoder.decode(self._vocabulary.piece(token))
+        if token is None or ends or self._long_enough(piece):
             self.finish = "done"
+        else:
+            self.tokens.append(token)
+            self._said.append(token)
+            self._starts.append(len(self._text))
+            self._text += piece
+            self.finish = "limit" if self.written >= self.request.max_tokens else None
+        banned, safe = self._bans.scan(self._text + "\n" * bool(self.finish), self._sent)
+        if banned is not None and token is not None:
+            self._back_up(banned)
             return ""
-        piece = self._decoder.decode(self._vocabulary.piece(token))
-        if self._long_enough(piece):
-            self.finish = "done"
-            return ""
-        self.tokens.append(token)
-        self._text += piece
-        self.written += 1
-        if self.written >= self.request.max_tokens:
-            self.finish = "limit"
-        return piece
+        sent = self._sent
+        self._sent = len(self._text) if self.finish else max(self._token_start(safe), sent)
+        return self._text[sent : self._sent]
+
+    def _token_start(self, at: int) -> int:
+        return at if at >= len(self._text) else self._starts[bisect_right(self._starts, at) - 1]
+
+    def _back_up(self, start: int) -> None:
+        """To where the phrase began. A model that keeps coming back to it is turned at its last
+        token instead, which costs nothing and cannot go on for ever.
+        """
+        place = bisect_left(self._starts, self._token_start(start))
+        stubborn = len(self._barred[place]) >= _TRIES_AT_ONE_PLACE
+        if stubborn or self._taken_back > self.request.max_tokens:
+            last = len(self._text.rstrip(" ,.;:!?\n")) - 1
+            place = max(bisect_left(self._starts, self._token_start(max(last, start))), place)
+        self._barred = defaultdict(list, {at: b for at, b in self._barred.items() if at <= place})
+        self._barred[place].append(self._said[place])
+        self._taken_back += self.written - place
+        self._text, self.finish = self._text[: self._starts[place]], None
+        del self.tokens[place - self.written :], self._said[place:], self._starts[place:]
+        self._decoder.reset()
+        self.sampler.go_back(self.tokens, self._said)
 
     def _long_enough(self, following: str) -> bool:
         """Whether to end here, knowing the text that would follow."""

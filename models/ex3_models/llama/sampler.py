@@ -70,6 +70,14 @@ class Sampler:
             lib.llama_sampler_accept(sampler, token)
         return token
 
+    def go_back(self, tokens: Sequence[int], said: Sequence[int]) -> None:
+        """Forget all but these tokens, of which the last are those `said` in the reply."""
+        for sampler, kept in ((self._grammar, said), (self._dry, tokens)):
+            if sampler:
+                lib.llama_sampler_reset(sampler)
+                for token in kept:
+                    lib.llama_sampler_accept(sampler, token)
+
     def close(self) -> None:
         for sampler in self._samplers():
             lib.llama_sampler_free(sampler)

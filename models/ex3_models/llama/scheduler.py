@@ -88,6 +88,10 @@ class Scheduler:
                 continue
             if text := reply.advance(self._context.logits(number)):
                 self._answer(reply.call, Piece(reply.index, text))
+            if not reply.finish and len(reply.tokens) <= len(self._held[row.sequence]):
+                # It has backed up. Its last token is read again, for the odds of the next.
+                kept = self._context.trim(row.sequence, len(reply.tokens) - 1)
+                self._held[row.sequence] = reply.tokens[:kept]
             if reply.finish:
                 finished = Finished(
                     reply.index, reply.finish, reply.read, reply.written, reply.odds

@@ -36,9 +36,12 @@ def write(
     seed: Seed = None,
     adapter: Annotated[str | None, Option(help="A style, in place of the book's own.")] = None,
     strength: Strength = None,
+    careful: Annotated[
+        bool | None, Option(help="Keep the best of several takes, in about twice the time.")
+    ] = None,
 ) -> None:
     """Write and accept all that is unwritten. Run it again to resume."""
-    task = Task("advance", adapter=adapter, strength=strength)
+    task = Task("advance", adapter=adapter, strength=strength, careful=careful)
     task = task if seed is None else replace(task, seed=seed)
     with closing(Host(Home.find())) as host:
         print(described(run_task(task, book, host, model)))
@@ -69,7 +72,7 @@ def run_task(task: Task, path: Path, host: Host, model: str | None) -> State:
                 follow(host.shelf.get(model))
             host.engine(model)  # It loads while the rest is done.
         backups.take_if_due(book)
-        if task.action in ("extract", "plot"):
+        if task.action in ("extract", "plot", "advance"):
             follow(_with_encoder(host, book.state.settings.language))
         try:
             follow(perform(task, book, host, Event(), model))

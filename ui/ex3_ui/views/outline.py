@@ -42,6 +42,7 @@ def outline_view(state: State) -> dict[str, Any]:
         "rows": rows,
         "unread": sum(state.words(s) for s in outline.scenes if state.is_unread(s)),
         "awaiting": len(awaiting),
+        "careful": state.settings.careful,
         "language": state.settings.language,
         "next": step and _next(state, step),
     }

@@ -2,7 +2,7 @@
 
 import { Button, counted, JobProgress, Select } from "../controls.jsx";
 import { pace as chosenPace } from "./preferences.js";
-import { job, may, outline, room, select, selected, start, stop } from "./store.js";
+import { change, job, may, outline, room, select, selected, start, stop } from "./store.js";
 
 const PACES = {
   node: "I approve every step",
@@ -15,6 +15,9 @@ const STARTS = {
   outline: "Plan the whole outline",
   autopilot: "Write the rest of the book",
 };
+
+const setCareful = ({ target }) =>
+  change("set_options", { node_id: "book", options: { careful: target.checked } });
 
 function Next() {
   const pace = chosenPace.value;
@@ -32,6 +35,10 @@ function Next() {
   return (
     <>
       <Select label="Pace" options={PACES} value={pace} onPick={pick} />
+      <label title="The model keeps the best of several takes, in about twice the time">
+        <input type="checkbox" checked={outline.value.careful} onChange={setCareful} />
+        Careful
+      </label>
       <Button
         id="next"
         look="primary"

@@ -66,11 +66,15 @@ export function Options({ node }) {
         {!isBook && tick("ending", "Ends the story")}
       </div>
       {isBook &&
-        Object.entries({ genre: "Genre", style: "Style notes", author: "Author" }).map(
-          ([field, label]) => (
-            <Field key={field} view={node} field={field} label={label} look="summary labelled" />
-          ),
-        )}
+        Object.entries({
+          genre: "Genre",
+          style: "Style notes",
+          sample: "A sample of your prose",
+          banned: "Phrases to ban, with commas between",
+          author: "Author",
+        }).map(([field, label]) => (
+          <Field key={field} view={node} field={field} label={label} look="summary labelled" />
+        ))}
     </details>
   );
 }

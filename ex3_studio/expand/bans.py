@@ -1,0 +1,101 @@
+"""What the model may not write. It backs up over any of it, and goes another way."""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from itertools import islice
+
+from ex3_studio.book.names import parse
+from ex3_studio.book.records import Language, Node, PointOfView, Tense
+from ex3_studio.book.state import State
+from ex3_studio.insight import human
+from ex3_studio.insight.phrases import overused
+
+_POSSESSIVES = "his", "her", "their", "my", "your"
+_HABITS, _SCENES_BACK = 40, 12
+_FIRST_PERSON = "I", "my", "me", "myself"
+_VERBS: dict[Tense, str] = {
+    "past": "was,were,said,asked,looked,walked,took,felt,knew,went,came,stood,saw,nodded",
+    "present": "is,are,has,says,asks,replies,knows,feels,thinks,sees,takes,goes,comes,stands,"
+    "sits,walks,nods,finds,hears,wants,begins,tries,pulls,leans,doesn't,isn't",
+}
+
+
+def with_each_possessive(phrases: Iterable[str]) -> list[str]:
+    return [
+        " ".join(word if each == "their" else each for each in phrase.split())
+        for phrase in phrases
+        for word in (_POSSESSIVES if "their" in phrase.split() else ("",))
+    ]
+
+
+@cache
+def _listed(language: Language, name: str) -> list[str]:
+    """The lists are in English only."""
+    if language != "en":
+        return []
+    file = files("ex3_studio.prompts") / language / f"{name}.txt"
+    return with_each_possessive(file.read_text("utf-8").splitlines())
+
+
+def stock_phrases(language: Language) -> list[str]:
+    return _listed(language, "stock")
+
+
+def _authors(state: State) -> list[str]:
+    return with_each_possessive(state.settings.banned.replace(",", "\n").splitlines())
+
+
+def _unless_in(told: str, phrases: Iterable[str]) -> list[str]:
+    """What the model is asked to write about cannot be banned."""
+    return [phrase for phrase in phrases if phrase.lower() not in told.lower()]
+
+
+def for_a_plan(state: State, note: str = "") -> tuple[str, ...]:
+    vague = _listed(state.settings.language, "vague")
+    return (*_unless_in(f"{state.settings.premise}\n{note}", vague), *_authors(state))
+
+
+def for_prose(state: State, scene: Node, told: str = "") -> tuple[str, ...]:
+    """Stock phrases, the model's habits in this book, and the author's list."""
+    settings, earlier = state.settings, state.outline.scenes_before(scene)[-_SCENES_BACK:]
+    drafted = [state.text(other.id) for other in earlier if other.draft]
+    names = [name for entity in state.cast.entities for name in entity.names]
+    habits = overused(drafted, human.rates(settings.language), names) if drafted else iter(())
+    phrases = (*stock_phrases(settings.language), *(h.phrase for h in islice(habits, _HABITS)))
+    return (*_unless_in(f"{settings.premise}\n{told}", phrases), *_authors(state))
+
+
+def strangers(state: State, scene: Node, told: str) -> tuple[str, ...]:
+    """The names of those whom a later scene's plan brings in, and nothing so far has."""
+    cast, scenes = state.cast, state.outline.scenes
+    at = len(state.outline.scenes_before(scene))
+    awaited = cast.people_in(
+        "\n".join(other.summary for other in scenes[at + 1 : at + 1 + _SCENES_BACK])
+    )
+    met = cast.people_in("\n".join((told, scene.summary)))
+    unmet = [
+        person
+        for person in awaited
+        if person not in met
+        and not any(
+            person in cast.people_in(state.text(other.id)) for other in reversed(scenes[:at])
+        )
+    ]
+    taken = {
+        part
+        for person in cast.characters
+        if person not in unmet
+        for part in parse(person.name).parts
+    }
+    return tuple(
+        parse(p.name).parts[0] for p in unmet if not taken.issuperset(parse(p.name).parts[:1])
+    )
+
+
+def for_narration(language: Language, point_of_view: PointOfView, tense: Tense) -> tuple[str, ...]:
+    """The words by which a narrator would slip into another person or tense."""
+    if language != "en":
+        return ()
+    verbs = _VERBS["present" if tense == "past" else "past"].split(",")
+    return (*verbs, *(() if point_of_view == "first" else _FIRST_PERSON))
