@@ -25,7 +25,8 @@ from ex3_ui.cli.bars import follow
 NEAR_DUPLICATE = 0.9
 _NOT_STORY = re.compile(
     r"^\W*(#|\*\*|(title|scene|chapter|note|word count)\b.{0,12}:|(scene|chapter) \w+\W*$"
-    r"|the end\W*$|(sure|certainly|here is|here's)\b.*\b(scene|story)\b)|\b(this|the) scene (ends|shows|sets)\b"
+    r"|the end\W*$"
+    r"|(sure|certainly|here is|here's)\b.*\b(scene|story)\b)|\b(this|the) scene (ends|shows|sets)\b"
     r"|\bin this scene\b",
     re.IGNORECASE | re.MULTILINE,
 )

@@ -103,7 +103,7 @@ class Run:
         return Recall(self.book.path, self.encoder)
 
     def prompts(self, state: State | None = None) -> Prompts:
-        return Prompts(state or self.book.state, self.engine, self.recall)
+        return Prompts(state or self.book.state, self.engine, self.recall, styled=bool(self.lora))
 
     def heed_stop(self) -> None:
         if self.stop.is_set():

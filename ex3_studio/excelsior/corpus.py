@@ -84,7 +84,7 @@ def _held_out(states: Sequence[State]) -> list[set[str]]:
 
 def _prompts(state: State, engine: Engine) -> Prompts:
     # Passages are recalled by their words alone: embedding a shelf of novels would take minutes.
-    return Prompts(state, engine, Recall(Path(), None))
+    return Prompts(state, engine, Recall(Path(), None), styled=True)
 
 
 def _examples(state: State, held_out: Collection[str], engine: Engine) -> Iterator[Example]:

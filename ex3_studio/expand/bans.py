@@ -1,5 +1,6 @@
 """What the model may not write. It backs up over any of it, and goes another way."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
@@ -10,9 +11,16 @@ from ex3_studio.book.records import Language, Node, PointOfView, Tense
 from ex3_studio.book.state import State
 from ex3_studio.insight import human
 from ex3_studio.insight.phrases import overused
+from ex3_studio.insight.style import grams
+from ex3_studio.insight.vocabulary import words_of
+from ex3_studio.text import FUNCTION_WORDS
 
 _POSSESSIVES = "his", "her", "their", "my", "your"
 _HABITS, _SCENES_BACK = 40, 12
+# "Ann's eyes…", "Ann's voice…": once begun, a small model starts every paragraph so.
+_PARTS = "eyes", "gaze", "face", "voice", "expression", "heart", "mind", "thoughts", "words"
+# "…, her eyes wide, as if…": the model then ends the sentence instead.
+_TRAILING = ", his", ", her", ", their", ", its", ", my", ", as if", ", a", ", an", ", like"
 _FIRST_PERSON = "I", "my", "me", "myself"
 _VERBS: dict[Tense, str] = {
     "past": "was,were,said,asked,looked,walked,took,felt,knew,went,came,stood,saw,nodded",
@@ -48,22 +56,41 @@ def _authors(state: State) -> list[str]:
 
 def _unless_in(told: str, phrases: Iterable[str]) -> list[str]:
     """What the model is asked to write about cannot be banned."""
-    return [phrase for phrase in phrases if phrase.lower() not in told.lower()]
+    return [phrase for phrase in phrases if phrase[0] == "," or phrase.lower() not in told.lower()]
 
 
-def for_a_plan(state: State, note: str = "") -> tuple[str, ...]:
-    vague = _listed(state.settings.language, "vague")
+def for_a_plan(state: State, note: str, before: str) -> tuple[str, ...]:
+    """`before`: the plan so far. Once somebody wants something, something has to happen."""
+    vague = [*_listed(state.settings.language, "vague"), *["wants"] * ("wants" in before)]
     return (*_unless_in(f"{state.settings.premise}\n{note}", vague), *_authors(state))
 
 
-def for_prose(state: State, scene: Node, told: str = "") -> tuple[str, ...]:
-    """Stock phrases, the model's habits in this book, and the author's list."""
+def _given_names(state: State, scene: Node) -> list[str]:
+    people = state.cast.people_in(f"{scene.summary} {state.settings.premise}")
+    return [part for person in people for part in parse(person.name).short_forms]
+
+
+def _echoes(texts: Iterable[str], names: Iterable[str]) -> list[str]:
+    """Pairs of telling words that have come twice, such as "last whir"."""
+    common = FUNCTION_WORDS.union(*map(words_of, names))
+    pairs = (pair for text in texts for pair in grams(words_of(text), 2) if common.isdisjoint(pair))
+    return [" ".join(pair) for pair, count in Counter(pairs).most_common(_HABITS) if count > 1]
+
+
+def for_prose(state: State, scene: Node, told: str = "", begun: str = "") -> tuple[str, ...]:
+    """Stock phrases, the model's habits in this book and what it has `begun`, and the author's."""
     settings, earlier = state.settings, state.outline.scenes_before(scene)[-_SCENES_BACK:]
-    drafted = [state.text(other.id) for other in earlier if other.draft]
+    drafted = [*(state.text(other.id) for other in earlier if other.draft), begun]
     names = [name for entity in state.cast.entities for name in entity.names]
-    habits = overused(drafted, human.rates(settings.language), names) if drafted else iter(())
-    phrases = (*stock_phrases(settings.language), *(h.phrase for h in islice(habits, _HABITS)))
-    return (*_unless_in(f"{settings.premise}\n{told}", phrases), *_authors(state))
+    habits = overused(drafted, human.rates(settings.language), names)
+    tics = (f"{name}'s {part}" for name in _given_names(state, scene) for part in _PARTS)
+    phrases = (
+        *tics,
+        *_echoes(drafted[-3:], names),
+        *stock_phrases(settings.language),
+        *(h.phrase for h in islice(habits, _HABITS)),
+    )
+    return (*_unless_in(f"{settings.premise}\n{scene.summary}\n{told}", phrases), *_authors(state))
 
 
 def strangers(state: State, scene: Node, told: str) -> tuple[str, ...]:
@@ -94,8 +121,8 @@ def strangers(state: State, scene: Node, told: str) -> tuple[str, ...]:
 
 
 def for_narration(language: Language, point_of_view: PointOfView, tense: Tense) -> tuple[str, ...]:
-    """The words by which a narrator would slip into another person or tense."""
+    """The words by which a narrator would slip into another person or tense, or trail on."""
     if language != "en":
         return ()
     verbs = _VERBS["present" if tense == "past" else "past"].split(",")
-    return (*verbs, *(() if point_of_view == "first" else _FIRST_PERSON))
+    return (*verbs, *_TRAILING, *(() if point_of_view == "first" else _FIRST_PERSON))

@@ -84,7 +84,8 @@ def _request(
         goal = Length(*(words + more for more in astuple(_CARRY_ON)))
         request = prose_request(run, prompts, scene, prompt, before.rstrip(" "), goal, note)
         # The author's own text may be in another voice than the settings say.
-        return replace(request, banned_unquoted=()), prompt.sources
+        banned = bans.for_prose(run.book.state, scene, note)
+        return replace(request, banned=banned, banned_unquoted=(), rein=None), prompt.sources
     prompt = prompts.reworking(scene, tool, before, chosen, note)
     shares = (round(count_words(chosen) * share) for share in _SHARES.get(tool, _SAME_LENGTH))
     goal = _DESCRIPTION if tool == "describe" else Length(*shares)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ex3_models.engine import Length, Request, Sampling
+from ex3_models.engine import Length, Rein, Request, Sampling
 from ex3_models.errors import UserError
 from ex3_models.grammar import one_of
 from ex3_models.progress import Progress
@@ -18,14 +18,14 @@ from ex3_studio.expand.shape import target_words
 from ex3_studio.expand.summaries import ATTEMPTS
 from ex3_studio.prompts import beats, memory
 from ex3_studio.prompts.builder import Prompt, Prompts
-from ex3_studio.prompts.templates import phrase
 from ex3_studio.run import Notice, Run, Streamed, Work
 
 # Shares of the target length.
 _MAY_END, _ENOUGH, _AT_MOST = 0.93, 0.95, 1.06
 _ROOM_FOR_AN_ENDING = 0.12
 _ROLL_CALLS = (0.45, 0.8)
-_PARAGRAPH_WORDS, _CAREFUL_TAKES = 70, 3
+_PARAGRAPH_WORDS, _CAREFUL_TAKES = 60, 3
+_REIN = Rein(commas=2, paragraph=45)
 _LEG_WORDS = 500  # The most that is asked for at once, so that any length fits any window.
 
 
@@ -50,7 +50,7 @@ def write_scene(run: Run, scene: Node, note: str = "", resume: Proposal | None =
                 lead = _inside_or_out(run, prompt)
             goal = _goal(state, scene, prompt, text)
             request = prose_request(run, prompts, scene, prompt, settled + lead, goal, note)
-            request = replace(request, banned=request.banned + unmet)
+            request = replace(request, banned=bans.for_prose(state, scene, note, settled) + unmet)
             seeds = [run.seed_for(scene.id, words, stalls, n) for n in range(takes)]
             replies = [lead] * takes
             for piece in run.stream([replace(request, sampling=prose_sampling(s)) for s in seeds]):
@@ -110,11 +110,10 @@ def _absent(state: State, scene: Node, plan: str, text: str) -> list[str]:
 def _lead_in(state: State, scene: Node, prompt: Prompt, text: str) -> str:
     """What the next stretch starts with: a new paragraph, and the name of anyone overdue.
 
-    Left to itself, a small model opens each scene on the weather, or on somebody's heart.
+    Left to itself, a small model opens each scene on the weather.
     """
     if not text:
-        speaks = len(state.outline.scenes_before(scene)) % 2 and state.settings.form == "prose"
-        return phrase(state.settings.language, "speech_opening") if speaks else ""
+        return "".join(_absent(state, scene, "".join(prompt.beats[:1]), "")[:1])
     if whole_sentences(text) != text:
         return ""
     plan = " ".join(_beats_begun(state, scene, prompt, f"{text}\n\n"))
@@ -152,8 +151,8 @@ def prose_request(
         opening,
         grammar=_script_form(state, opening),
         length=Length(goal.at_least - cut, goal.enough - cut, goal.at_most - cut),
+        rein=_REIN if settings.form == "prose" and not run.lora else None,
         lora=run.lora,
-        banned=bans.for_prose(state, scene, note),
         banned_unquoted=bans.for_narration(settings.language, *voice) * (settings.form == "prose"),
     )
 

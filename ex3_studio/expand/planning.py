@@ -6,7 +6,6 @@ in the story, and a weak one is tried again without the others.
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ex3_models.errors import UserError
 from ex3_models.progress import Progress
@@ -15,7 +14,6 @@ from ex3_studio.book.records import ROOT, Node, Proposal
 from ex3_studio.book.state import State
 from ex3_studio.expand import shape
 from ex3_studio.expand.summaries import Subjects, Summariser, finished, sentence_request, tidy
-from ex3_studio.extract.proper_names import capitals_for
 from ex3_studio.prompts.builder import Plan, Prompt
 from ex3_studio.prompts.templates import phrase
 from ex3_studio.run import Run, Work
@@ -78,10 +76,15 @@ def propose_summary(run: Run, node: Node, note: str = "") -> Work:
     yield Progress(f"Rethinking “{outline.label(node)}”" if node.summary else "Finding the story")
     if node.id == ROOT:
         prompt = prompts.introduction(note)
-        length = 2 if (premise := state.settings.premise) else 3
-        if premise and not note:  # A world that it made up here would be in every later prompt.
-            writer = replace(writer, capitals=capitals_for(premise))
-        summary = yield from writer.summary(prompt, "introduction", _anyone, length=length)
+        # A world that it made up here would be in every later prompt, so it starts on the people.
+        people = [] if note else _people(state, state.settings.premise)
+        length = 2 if state.settings.premise else 3
+        summary = yield from writer.summary(
+            prompt,
+            "introduction",
+            lambda number, _: people[1:] if number else people[:1],
+            length=length,
+        )
     else:
         siblings = outline.siblings(node)
         at = siblings.index(node)

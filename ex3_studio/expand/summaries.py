@@ -51,9 +51,9 @@ def sentence_request(
         forms.append(gbnf.one_of(subjects))
         if prompts.phrase("space"):
             forms.append("[ ,'’]")
-    forms.append(gbnf.sentence(sentence_size(prompts)))
+    forms.append(gbnf.sentence(sentence_size(prompts) // 2))
     form = gbnf.grammar(*forms, capitals=capitals)
-    banned = bans.for_a_plan(run.book.state, note)
+    banned = bans.for_a_plan(run.book.state, note, before)
     return Request(
         prompt.messages,
         _SENTENCE_TOKENS,

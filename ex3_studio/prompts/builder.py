@@ -7,6 +7,7 @@ reads each token once.
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import takewhile
 
 from ex3_models.engine import Engine, Message
 from ex3_models.words import count_words
@@ -60,11 +61,13 @@ class Plan:
 
 
 class Prompts:
-    def __init__(self, state: State, engine: Engine, recall: Recall) -> None:
+    def __init__(self, state: State, engine: Engine, recall: Recall, styled: bool = False) -> None:
+        """`styled`: by an adapter, so that no style need be asked for."""
         self._recall = recall
         self._state, self._outline = state, state.outline
         self._count, self.window = cache(engine.count), engine.window
         self.language = state.settings.language
+        self._styled = styled or bool(state.settings.style.strip() or state.settings.sample.strip())
 
     def text(self, template: str, **values: object) -> str:
         return render(self.language, self._state.settings.templates, template, **values)
@@ -150,8 +153,10 @@ class Prompts:
         return min(round(words * _TOKENS_PER_WORD * 1.15) + 200, self.window // 2)
 
     def scene(self, scene: Node, note: str = "", afresh: bool = False) -> Prompt:
-        """Asks for a scene's prose, after as much of its chapter as the window holds."""
-        scenes = [*self._outline.earlier_siblings(scene), scene]
+        """Asks for a scene's prose, after the author's own scenes that lead up to it."""
+        earlier = self._outline.earlier_siblings(scene)
+        own = takewhile(lambda s: self._state.is_written(s) and not s.draft, reversed(earlier))
+        scenes = [*reversed(list(own)), scene]
         *_, prompt = self.scenes(scenes, note, drafted={scene.id} if afresh else ())
         return prompt
 
@@ -179,8 +184,10 @@ class Prompts:
                 listed = set()
                 prompt = self._scene_turn(None, scene, listed, direction, by_beats)
             yield prompt
-            # Only prose that answered its request is an example worth showing as one.
-            prompt = self.written(prompt, scene, text) if text and scene.summary.strip() else None
+            # Only the author's prose is an example to follow. A small model that reads scenes of
+            # its own takes up their tics, and by the third is writing nothing else.
+            example = text and scene.summary.strip() and not by_beats
+            prompt = prompt.answered(text) if example else None
 
     def onward(self, prompt: Prompt, scene: Node, text: str, note: str = "") -> tuple[Prompt, str]:
         """The prompt for the beat that a scene's text has come to, and that beat's text so far."""
@@ -196,6 +203,7 @@ class Prompts:
                     max(words - before, 40) if last else int(words / len(plan) * _ASKED), -1
                 ),
                 last=last,
+                plain=self._is_plain(scene),
                 ending=self._outline.is_ending(scene),
                 note=note,
             )
@@ -275,6 +283,7 @@ class Prompts:
             opening=outline.is_opening(scene),
             ending=outline.is_ending(scene) and not plan,
             words=words,
+            plain=self._is_plain(scene),
             point_of_view=scene.point_of_view or state.settings.point_of_view,
             tense=scene.tense or state.settings.tense,
             note=note,
@@ -295,16 +304,17 @@ class Prompts:
         cards = self._cards(memory.collect(state, node, about), node, through)
         previous = outline.scenes_before(node)[-1:]
         prose = state.text(previous[0].id).strip() if previous and with_prose else ""
+        drafted = any(scene.draft for scene in previous)
         context = self.text(
             "context",
             story=story,
             # A chapter's own summary hides where its last scene left off.
             latest=previous[0] if previous and previous[0] not in story and not prose else None,
-            above=above[-2:],
+            above=[] if drafted and with_prose else above[-2:],
             recalled=self._recalled(node) if with_prose else [],
             sample=style_sample(state, node, self._secrets(node)) if with_prose else "",
             cards=cards,
-            prose=memory.tail(prose, self._share(_LAST_PROSE), self._count),
+            prose=memory.tail(prose, self._share(_LAST_PROSE / (3 if drafted else 1)), self._count),
         )
         sources = _card_sources(cards)
         for relied_on in (*above[-2:], node):
@@ -340,18 +350,24 @@ class Prompts:
         )
 
     def _recalled(self, scene: Node) -> list[str]:
-        """Passages from before the last scene that bear on this one."""
+        """The author's passages, from before the last scene, that bear on this one."""
         outline = self._outline
         earlier = [
             s
             for s in outline.scenes_before(scene)[:-1]
-            if outline.moments[s.id] < outline.moments[scene.id]
+            if outline.moments[s.id] < outline.moments[scene.id] and not s.draft
         ]
         query = f"{scene.summary} {outline.parent(scene).summary}".strip()
         found = self._recall.nearest(self._state, earlier, query, _RECALLED) if query else []
         hidden = self._secrets(scene)
         texts = [text for _, text in found if not any(quote in text for quote in hidden)]
         return texts[len(texts) - memory.last_that_fit(texts, self._share(_RECALL), self._count) :]
+
+    def _is_plain(self, scene: Node) -> bool:
+        """With no style of the author's to go by, a small model's own is purple."""
+        written = (s for s in self._outline.scenes_before(scene) if self._state.is_written(s))
+        own = self._state.is_written(scene) and not scene.draft
+        return not (self._styled or own) and all(other.draft for other in written)
 
     def _secrets(self, scene: Node) -> list[str]:
         return [fact.quote for fact in self._state.facts.values() if self._is_hidden(fact, scene)]

@@ -37,6 +37,16 @@ class Length:
 
 
 @dataclass(frozen=True)
+class Rein:
+    """A small model copies its own rhythm, until a scene is one sentence of synonyms."""
+
+    commas: int
+    """The most in a sentence."""
+    paragraph: int
+    """Words, after which a paragraph ends with its sentence; half as many if a speech is next."""
+
+
+@dataclass(frozen=True)
 class Lora:
     """An adapter's GGUF, and how strongly it is applied."""
 
@@ -55,6 +65,7 @@ class Request:
     grammar: str | None = None
     """GBNF that the reply must match."""
     length: Length | None = None
+    rein: Rein | None = None
     background: bool = False
     """Waits whenever a request without this flag is running."""
     lora: Lora | None = None

@@ -8,10 +8,10 @@ from threading import Event
 import pytest
 
 from ex3_models import grammar as gbnf
-from ex3_models.engine import Finished, Length, Message, Piece, Request, Sampling
+from ex3_models.engine import Finished, Length, Message, Piece, Rein, Request, Sampling
 from ex3_models.errors import UserError
 from ex3_models.llama.engine import LlamaEngine
-from ex3_models.words import count_words
+from ex3_models.words import count_words, sentences
 
 
 def asking(text, limit=24, **options):
@@ -123,3 +123,41 @@ def test_the_death_of_the_child_is_reported(small_model):
         with pytest.raises(UserError, match="stopped unexpectedly"):
             list(stream)
         assert not engine.alive
+
+
+def _reply(engine, text, opening="", most=40, **options):
+    request = Request((Message("user", text),), most, opening, **options)
+    return "".join(p.text for p in engine.stream([request], Event()) if isinstance(p, Piece))
+
+
+@pytest.mark.parametrize("grammar", [None, "root ::= [a-zA-Z ,.]+"])
+def test_the_model_backs_up_over_a_banned_phrase_and_none_of_it_is_streamed(llama, grammar):
+    asked = "What is the capital of France?"
+    assert "capital of France" in _reply(llama, asked, grammar=grammar)
+    reply = _reply(llama, asked, grammar=grammar, banned=("Capital  of france", "Par"))
+    assert "capital of france" not in reply.lower()
+    assert "Paris" in reply
+
+
+def test_a_ban_on_all_that_the_model_wants_to_say_is_no_dead_end(llama):
+    banned = tuple("the a is of paris france capital it in and".split())  # noqa: SIM905
+    words = re.findall(
+        r"[\w']+", _reply(llama, "What is the capital of France?", banned=banned).lower()
+    )
+    assert words
+    assert not set(words) & set(banned)
+
+
+@pytest.mark.parametrize(
+    ("opening", "allowed"), [('She said, "One, two,', True), ("One, two,", False)]
+)
+def test_a_phrase_can_be_banned_outside_speech_only(llama, opening, allowed):
+    reply = _reply(llama, "Count to five.", opening, 4, banned_unquoted=("three",))
+    assert ("three" in reply) == allowed
+
+
+def test_a_rein_keeps_sentences_and_paragraphs_short(llama):
+    asked = "Describe a market in one long paragraph, listing all that is sold there."
+    reply = _reply(llama, asked, most=200, rein=Rein(commas=1, paragraph=10))
+    assert max(sentence.count(",") for sentence in sentences(reply)) <= 1
+    assert all(count_words(" ".join(sentences(line)[:-1])) < 10 for line in reply.splitlines())

@@ -29,10 +29,14 @@ def _is_quoted(before: str) -> bool:
 class Bans:
     def __init__(self, anywhere: Sequence[str], unquoted: Sequence[str]) -> None:
         self._tables = _table(tuple(anywhere)), _table(tuple(unquoted))
+        self._longest = max(map(len, (*anywhere, *unquoted)), default=0)
 
-    def scan(self, text: str, start: int) -> tuple[int | None, int]:
-        """From `start` on: where a banned phrase begins, if one does; and where one still might."""
-        for at, (whole, beginnings) in self._places(text, start):
+    def scan(self, text: str, start: int) -> tuple[range | None, int]:
+        """From `start` on: the first banned phrase, if any; and where one may yet start.
+
+        One that began before `start` counts from there: backing up can bring it about.
+        """
+        for at, (whole, beginnings) in self._places(text, max(start - self._longest, 0)):
             rest = _plain(text[at:])
             for end in range(1, len(rest) + 1):
                 if rest[:end] not in beginnings:
@@ -41,10 +45,10 @@ class Bans:
                 ended = not _LETTER.match(rest, end - 1) or (
                     rest[end:] and not _LETTER.match(rest, end)
                 )
-                if ended and rest[:end] in whole:
-                    return at, at
+                if ended and at + end > start and rest[:end] in whole:
+                    return range(max(at, start), at + end), start
             else:
-                return None, at
+                return None, max(at, start)
         return None, len(text)
 
     def _places(

@@ -12,7 +12,7 @@ from ex3_models.errors import UserError
 from ex3_models.llama.bans import Bans
 from ex3_models.llama.context import Context
 from ex3_models.llama.sampler import Sampler
-from ex3_models.words import count_words, whole_sentences
+from ex3_models.words import count_words, sentences, whole_sentences
 
 _TRIES_AT_ONE_PLACE = 4
 
@@ -60,13 +60,13 @@ class Reply:
             return ""
         length = self.request.length
         may_end = not length or count_words(self._text) >= length.at_least
-        logits[self._barred.get(self.written, [])] = -np.inf
-        token = self.sampler.choose(logits, may_end)
+        token = self._reined(logits, may_end)
         ends = token is None or token in self._vocabulary.endings
         piece = "" if token is None or ends else self._decoder.decode(self._vocabulary.piece(token))
         if token is None or ends or self._long_enough(piece):
             self.finish = "done"
         else:
+            self.sampler.accept(token)
             self.tokens.append(token)
             self._said.append(token)
             self._starts.append(len(self._text))
@@ -77,21 +77,35 @@ class Reply:
             self._back_up(banned)
             return ""
         sent = self._sent
-        self._sent = len(self._text) if self.finish else max(self._token_start(safe), sent)
+        self._sent = len(self._text) if self.finish else self._token_start(safe)
         return self._text[sent : self._sent]
+
+    def _reined(self, logits: NDArray[np.float32], may_end: bool) -> int | None:
+        rein, barred = self.request.rein, self._barred.get(self.written, [])
+        if not rein:
+            return self.sampler.choose(logits, may_end, barred)
+        paragraph, vocabulary = self._text.rpartition("\n")[2], self._vocabulary
+        ended = whole_sentences(paragraph)
+        commas = "".join(sentences(paragraph)[-1:]).count(",") >= rein.commas
+        token = self.sampler.choose(logits, may_end, barred + vocabulary.tokenize(",") * commas)
+        following = b"" if token is None else vocabulary.piece(token)
+        if ended and ended == paragraph and following[:1] == b" " and not following[1:2].islower():
+            speech = following[1:].startswith((b'"', "“".encode()))
+            if count_words(paragraph) >= rein.paragraph // (1 + speech):
+                return vocabulary.tokenize("\n")[-1]
+        return token
 
     def _token_start(self, at: int) -> int:
         return at if at >= len(self._text) else self._starts[bisect_right(self._starts, at) - 1]
 
-    def _back_up(self, start: int) -> None:
+    def _back_up(self, phrase: range) -> None:
         """To where the phrase began. A model that keeps coming back to it is turned at its last
         token instead, which costs nothing and cannot go on for ever.
         """
-        place = bisect_left(self._starts, self._token_start(start))
+        place = bisect_left(self._starts, self._token_start(phrase[0]))
         stubborn = len(self._barred[place]) >= _TRIES_AT_ONE_PLACE
         if stubborn or self._taken_back > self.request.max_tokens:
-            last = len(self._text.rstrip(" ,.;:!?\n")) - 1
-            place = max(bisect_left(self._starts, self._token_start(max(last, start))), place)
+            place = bisect_left(self._starts, self._token_start(phrase[-1]))
         self._barred = defaultdict(list, {at: b for at, b in self._barred.items() if at <= place})
         self._barred[place].append(self._said[place])
         self._taken_back += self.written - place

@@ -51,9 +51,10 @@ class Sampler:
         for stage in stages:
             lib.llama_sampler_chain_add(self._chain, stage)
 
-    def choose(self, logits: NDArray[np.float32], may_end: bool) -> int | None:
+    def choose(self, logits: NDArray[np.float32], may_end: bool, barred: list[int]) -> int | None:
         """The next token, or None where the grammar allows none."""
-        logits[self._vocabulary.markers] = -np.inf
+        wanted = int(logits.argmax())
+        logits[[*self._vocabulary.markers, *barred]] = -np.inf
         if not may_end:
             logits[self._vocabulary.endings] = -np.inf
         # A grammar is slow over a whole vocabulary, and nearly always allows a likely token.
@@ -65,10 +66,13 @@ class Sampler:
             return None
         if self._dry:
             self._discourage_repeats(candidates)
-        token = _apply(self._chain, candidates)
+        if self._vocabulary.piece(wanted)[:1] == b" ":
+            candidates = self._apart(candidates, wanted)
+        return _apply(self._chain, candidates)
+
+    def accept(self, token: int) -> None:
         for sampler in self._samplers():
             lib.llama_sampler_accept(sampler, token)
-        return token
 
     def go_back(self, tokens: Sequence[int], said: Sequence[int]) -> None:
         """Forget all but these tokens, of which the last are those `said` in the reply."""
@@ -93,6 +97,15 @@ class Sampler:
             text = self._vocabulary.piece(int(candidates["id"][at])).decode(errors="ignore")
             if (text[:1] == " " and text[1:2].islower()) or has_han(text):
                 candidates[at] = penalized[at]
+
+    def _apart(self, candidates: NDArray[Any], wanted: int) -> NDArray[Any]:
+        """Kept from the word it wants, a model will drop its space, or start it and misspell it."""
+        if candidates["id"][candidates["logit"].argmax()] == wanted or candidates.size > _SHORTLIST:
+            return candidates
+        word = self._vocabulary.piece(wanted)
+        pieces = [self._vocabulary.piece(int(token)) for token in candidates["id"]]
+        sound = [not (p[:1].isalpha() or (p != word and word.startswith(p))) for p in pieces]
+        return candidates.compress(sound) if any(sound) else candidates
 
     def _allowed(self, logits: NDArray[np.float32], tokens: NDArray[Any]) -> NDArray[Any]:
         candidates = np.zeros(tokens.size, _CANDIDATE)
