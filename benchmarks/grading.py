@@ -102,12 +102,13 @@ def grade(state: State, path: Path, host: Host, scenes: Sequence[Node] = ()) -> 
         cast = roster(bare, census, follow(kinds_by_tagger(census, host.tagger, path)))
         named, present = cast.people_in(premise), cast.people_in(whole)
         counts.update(named=len(named), present=len({*named} & {*present}))
+        counts["length"] = round(sum(length_score(s.words or 1, state.words(s)) for s in scenes))
+    if premise and all(scene.summary for scene in every):
         plans = encode([scene.summary for scene in every])
         for scene, text in zip(scenes, texts, strict=True):
             nearest = every[int((plans @ encode(text.split("\n\n")).mean(0)).argmax())]
             peopled = {*cast.people_in(scene.summary)} <= {*cast.people_in(text)}
             counts.update(own=nearest == scene, peopled=peopled)
-            counts["length"] += round(length_score(scene.words or 1, count_words(text)))
         for parent in {outline.root.id, *(scene.parent or "" for scene in scenes)}:
             vectors = encode([child.summary for child in outline.children(outline[parent])])
             counts["twins"] += sum(

@@ -53,11 +53,13 @@ def subjects_for(state: State, plan: Plan, earlier: Sequence[str]) -> Subjects:
 
     def subjects(number: int, before: str) -> Sequence[str]:
         found = names(number, before)
-        if plan.ends_story and not found and (len(earlier), number) == (plan.count - 1, length - 1):
+        if plan.ends_story and (len(earlier), number) == (plan.count - 1, length - 1):
             # Left to itself, a small model ends every plan on the eve of something.
-            return [phrase(language, "outcome_opening")]
+            return [phrase(language, "outcome_opening", name) for name in found or owed or [""]]
         if length != _BEATS or not (found or number):
             return found
+        if number == _BEATS - 1:  # What changes is somebody's doing.
+            found = found or _people(state, before)
         return [phrase(language, "beat_opening", number, name) for name in found or [""]]
 
     return subjects

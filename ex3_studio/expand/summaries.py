@@ -50,7 +50,7 @@ def sentence_request(
     if subjects:
         forms.append(gbnf.one_of(subjects))
         if prompts.phrase("space"):
-            forms.append("[ ,'’]")
+            forms.append("[ '’]")  # After a comma comes "a young woman who", and never a verb.
     forms.append(gbnf.sentence(sentence_size(prompts) // 2))
     form = gbnf.grammar(*forms, capitals=capitals)
     banned = bans.for_a_plan(run.book.state, note, before)
