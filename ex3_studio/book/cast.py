@@ -81,6 +81,13 @@ class Cast:
         at = self._people.bearer(name, usage or Usage())
         return None if at is None else self.characters[at]
 
+    def familiar(self, person: Entity) -> str:
+        """What a narrator calls somebody who has been introduced: "Maren", but "Queen Althe"."""
+        name = parse(person.name)
+        given = person.name.split()[0]
+        plain = name.parts[1:] and not name.title and self.people_in(given) == [person]
+        return given if plain else person.name
+
     def mentions(self, text: str) -> Iterator[Mention]:
         return map(Mention._make, self._spellings.find(text))
 

@@ -192,3 +192,9 @@ def restore(book: Book, node_id: str) -> None:
         parent = state.outline[node.parent]
         earlier = [c for c in state.outline.children(parent) if c.position < node.position]
         insert(change, parent, [node.but(deleted=False)], earlier[-1] if earlier else None)
+
+
+def ban(book: Book, phrase: str) -> None:
+    with book.change("Ban a phrase") as change:
+        settings = change.before.settings
+        change.put(settings.but(banned=f"{settings.banned}\n{phrase}".strip()))

@@ -1,5 +1,6 @@
 """What the model may not write. It backs up over any of it, and goes another way."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
@@ -51,7 +52,7 @@ def stock_phrases(language: Language) -> list[str]:
 
 
 def _authors(state: State) -> list[str]:
-    return with_each_possessive(state.settings.banned.replace(",", "\n").splitlines())
+    return with_each_possessive(filter(str.strip, re.split("[,，、\n]", state.settings.banned)))
 
 
 def _unless_in(told: str, phrases: Iterable[str]) -> list[str]:

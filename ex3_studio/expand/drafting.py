@@ -26,6 +26,7 @@ _ROOM_FOR_AN_ENDING = 0.12
 _ROLL_CALLS = (0.45, 0.8)
 _PARAGRAPH_WORDS, _CAREFUL_TAKES = 60, 3
 _REIN = Rein(commas=2, paragraph=45)
+_SCENES_REMEMBERED = 20
 _LEG_WORDS = 500  # The most that is asked for at once, so that any length fits any window.
 
 
@@ -103,8 +104,10 @@ def _absent(state: State, scene: Node, plan: str, text: str) -> list[str]:
     """Those of the plan who are not in the text. A narrator who says "I" may be one of them."""
     if (scene.point_of_view or state.settings.point_of_view) in ("first", "second"):
         return []
-    present = state.cast.people_in(text)
-    return [person.name for person in state.cast.people_in(plan) if person not in present]
+    cast, earlier = state.cast, state.outline.scenes_before(scene)[-_SCENES_REMEMBERED:]
+    present, met = cast.people_in(text), cast.people_in(" ".join(s.summary for s in earlier))
+    absent = (person for person in cast.people_in(plan) if person not in present)
+    return [cast.familiar(person) if person in met else person.name for person in absent]
 
 
 def _lead_in(state: State, scene: Node, prompt: Prompt, text: str) -> str:

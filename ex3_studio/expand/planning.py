@@ -28,7 +28,7 @@ def _anyone(_number: int, _before: str) -> Sequence[str]:
 
 
 def _people(state: State, *texts: str) -> list[str]:
-    return [person.name for person in state.cast.people_in("\n".join(texts))]
+    return list(map(state.cast.familiar, state.cast.people_in("\n".join(texts))))
 
 
 def subjects_for(state: State, plan: Plan, earlier: Sequence[str]) -> Subjects:

@@ -54,7 +54,7 @@ def _environment(language: Language, overrides: tuple[tuple[str, str], ...] = ()
 def packaged(language: Language) -> dict[str, str]:
     """The source of each template that a book may override."""
     loader, environment = _package(language), _environment(language)
-    names = (name for name in loader.list_templates() if name != f"phrases{_SUFFIX}")
+    names = (n for n in loader.list_templates() if n.endswith(_SUFFIX) and n != f"phrases{_SUFFIX}")
     return {name.removesuffix(_SUFFIX): loader.get_source(environment, name)[0] for name in names}
 
 

@@ -93,11 +93,13 @@ def test_arcs_are_named_and_become_the_parts(page, voyage):
     assert [len(outline.children(part)) for part in outline.children(outline.root)] == [3, 4, 3]
 
 
-@pytest.mark.usefixtures("voyage")
-def test_an_overused_phrase_leads_into_the_text(page):
+def test_an_overused_phrase_can_be_banned_and_leads_into_the_text(page, voyage):
     tab(page, "Style")
     expect(page.get_by_role("table", name="Measures")).to_contain_text("Self-BERTScore")
     page.get_by_role("button", name="with a twinkle of delight").click()
+    press(page, "Ban it")
+    expect(page.get_by_role("alert")).to_contain_text("will not write")
+    assert voyage.state.settings.banned == "with a twinkle of delight"
     page.get_by_label("Overused phrases").get_by_role("button", name="Chapter 2").click()
     selected_words(page, "With a twinkle of delight")
 

@@ -44,6 +44,8 @@ class Reply:
         self._barred: dict[int, list[int]] = defaultdict(list)
         """By place in the reply: the tokens that led to a banned phrase from there."""
         self._taken_back = 0
+        self._odds_at: dict[int, NDArray[np.float32]] = {}
+        """The logits at the places that it may yet back up to."""
 
     @property
     def written(self) -> int:
@@ -60,6 +62,10 @@ class Reply:
             return ""
         length = self.request.length
         may_end = not length or count_words(self._text) >= length.at_least
+        if self.request.banned or self.request.banned_unquoted:
+            unsent = bisect_left(self._starts, self._sent)
+            self._odds_at = {at: kept for at, kept in self._odds_at.items() if at >= unsent}
+            self._odds_at[self.written] = logits.copy()
         token = self._reined(logits, may_end)
         ends = token is None or token in self._vocabulary.endings
         piece = "" if token is None or ends else self._decoder.decode(self._vocabulary.piece(token))
@@ -75,7 +81,7 @@ class Reply:
         banned, safe = self._bans.scan(self._text + "\n" * bool(self.finish), self._sent)
         if banned is not None and token is not None:
             self._back_up(banned)
-            return ""
+            return self.advance(self._odds_at[self.written])
         sent = self._sent
         self._sent = len(self._text) if self.finish else self._token_start(safe)
         return self._text[sent : self._sent]

@@ -89,7 +89,7 @@ class Scheduler:
             if text := reply.advance(self._context.logits(number)):
                 self._answer(reply.call, Piece(reply.index, text))
             if not reply.finish and len(reply.tokens) <= len(self._held[row.sequence]):
-                # It has backed up. Its last token is read again, for the odds of the next.
+                # It has backed up, and gone another way.
                 kept = self._context.trim(row.sequence, len(reply.tokens) - 1)
                 self._held[row.sequence] = reply.tokens[:kept]
             if reply.finish:

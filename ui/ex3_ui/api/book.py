@@ -44,6 +44,7 @@ CHANGES: tuple[Callable[..., object], ...] = (
     editing.approve,
     editing.delete,
     editing.restore,
+    editing.ban,
     arranging.move,
     arranging.nudge,
     arranging.split,

@@ -1,7 +1,7 @@
 // How the prose compares with published fiction, and the phrases that it leans on.
 import { useState } from "preact/hooks";
 import { Button } from "../controls.jsx";
-import { outline, seek, useQuery } from "../desk/store.js";
+import { change, may, outline, seek, tell, useQuery } from "../desk/store.js";
 import { Bars, figure, Gauge } from "./charts.jsx";
 
 const MEASURES = {
@@ -31,6 +31,9 @@ function Uses({ phrase }) {
   ));
 }
 
+const ban = async (phrase) =>
+  (await change("ban", { phrase })) && tell(`The model will not write “${phrase}” again.`);
+
 function Phrases({ style }) {
   const [shown, setShown] = useState();
   const against = style.phrases_against === "author" ? "your own prose" : "published fiction";
@@ -51,6 +54,11 @@ function Phrases({ style }) {
           >
             {phrase} <span class="faint">{count} times</span>
           </Button>
+          {shown === phrase && may("author") && (
+            <Button look="quiet" onClick={() => ban(phrase)}>
+              Ban it
+            </Button>
+          )}
           {shown === phrase && <Uses phrase={phrase} />}
         </div>
       ))}

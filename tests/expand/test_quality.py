@@ -1,0 +1,128 @@
+from dataclasses import replace
+from itertools import count
+
+import pytest
+
+from benchmarks.grading import is_malformed, length_score, repeated_grams, uses_of
+from ex3_studio.book import editing, entities, proposals
+from ex3_studio.expand import bans
+from ex3_studio.expand.drafting import write_scene
+from ex3_studio.expand.judging import fault_of_a_plan
+from ex3_studio.expand.pacing import advance
+from ex3_studio.prompts import beats
+from tests.scripted import prompt_of
+from tests.support import QUAY, add_scene, finish, type_in
+
+BEATS = "Maren wants the ledger.", "But Tobias burns it.", "So Maren rows to the island."
+
+
+@pytest.fixture
+def scene(book):
+    made = add_scene(book, summary=" ".join(BEATS))
+    editing.set_options(book, made, {"words": 300})
+    return made
+
+
+def draft(run, scene):
+    finish(write_scene(run, run.book.state.outline[scene]))
+    return list(run.book.state.proposals.values())[-1]
+
+
+def test_a_scene_is_asked_for_a_beat_at_a_time_and_no_beat_is_seen_early(run, scene, engine):
+    text = draft(run, scene).text
+    seen = [[beat in prompt for beat in BEATS] for prompt in engine.prose_prompts]
+    assert seen == [[True, False, False], [True, True, False], [True, True, True]]
+    assert length_score(300, len(text.split())) >= 95
+
+
+def test_the_conversation_that_wrote_a_scene_can_be_made_again(run, scene, engine):
+    proposals.accept(run.book, draft(run, scene).id)
+    state, prompts = run.book.state, run.prompts()
+    node = state.outline[scene]
+    again = prompts.written(prompts.scene(node), node, state.text(scene))
+    assert again.messages[:-1] == engine.requests[-1].messages
+
+
+def test_a_long_scene_by_beats_still_fits_the_window(run, scene):
+    editing.set_options(run.book, scene, {"words": 9_000})
+    assert len(draft(run, scene).text.split()) > 8_000
+
+
+@pytest.mark.parametrize(("words", "expected"), [(150, 0), (200, 2), (900, 3)])
+def test_a_beat_has_a_hundred_words_at_least(words, expected):
+    assert len(beats.beats_of(" ".join(BEATS), words, " ")) == expected
+
+
+def test_a_scenes_plan_is_who_wants_what_what_stops_them_and_what_changes(run, engine):
+    finish(advance(run, pace="outline"))
+    first, *_, last = (scene.summary.split(". ") for scene in run.book.state.outline.scenes)
+    assert [line.split()[0] for line in first] == ["Maren", "But", "So"]
+    assert "wants" in first[0]
+    assert last[-1].startswith("In the end, ")
+    assert "the truth" in next(r for r in engine.requests if r.opening == "In scene 1,").banned
+
+
+@pytest.mark.parametrize(
+    ("plan", "fault"),
+    [
+        ("Maren hides the ledger under the boat, so that Tobias cannot burn it.", "much like"),
+        ("Maren learns what her uncle owes.", "vague"),
+        ("Ilse bribes the harbour master with a cask of brandy.", ""),
+    ],
+)
+def test_a_plan_that_repeats_another_or_says_nothing_is_found_out(run, encoder, plan, fault):
+    earlier = ["To stop Tobias burning the ledger, Maren conceals it beneath the boat."]
+    warning = fault_of_a_plan(replace(run, encoder=encoder), plan, earlier)[1]
+    assert (fault in warning, bool(warning)) == (True, bool(fault))
+
+
+def test_the_bans_are_stock_phrases_the_authors_and_the_models_own_habits(run, scene, engine):
+    book = run.book
+    engine.answer = lambda request: " The brass kettle sang. It rained." * 20
+    proposals.accept(book, draft(run, scene).id)
+    type_in(book, "book", "suddenly, rolled their eyes\n", "banned")
+    later = add_scene(book, summary="Tobias takes a step forward.")
+    banned = bans.for_prose(book.state, book.state.outline[later])
+    assert {"deep breath", "suddenly", "rolled her eyes", "brass kettle"} <= {*banned}
+    assert "step forward" not in banned
+
+
+def test_nobody_is_named_before_the_scene_that_brings_them_in(run, scene, engine):
+    for name in ("Maren Voss", "Ilse Crane"):
+        entities.save_entity(run.book, None, name, "character")
+    later = add_scene(run.book, summary="Ilse lands, and Maren hides.")
+    draft(run, scene)
+    assert {"Ilse", "Maren"} & {*engine.requests[-1].banned} == {"Ilse"}
+    draft(run, later)
+    assert "Ilse" not in engine.requests[-1].banned
+
+
+def test_the_authors_prose_is_the_style_and_the_models_is_not(run, engine):
+    book = run.book
+    first = add_scene(book, summary="Maren waits.")
+    proposals.accept(book, draft(run, first).id)
+    draft(run, add_scene(book, summary="Tobias comes."))
+    assert "Write plainly" in prompt_of(engine.requests[-1])
+    assert book.state.text(first) not in prompt_of(engine.requests[-1])
+    add_scene(book, QUAY)
+    add_scene(book, "It rained.")
+    draft(run, add_scene(book, summary="Ilse lands."))
+    assert f"to write like:\n{QUAY}" in prompt_of(engine.requests[-1])
+    assert "Write plainly" not in prompt_of(engine.requests[-1])
+
+
+def test_the_careful_pace_keeps_the_take_that_tells_its_beat(run, engine):
+    scene, turn = add_scene(run.book, summary="Maren burns the ledger."), count()
+    editing.set_options(run.book, scene, {"words": 8})
+    takes = ["The rain fell, the rain fell, and fell.", "Maren lit a match and burned the ledger."]
+    engine.answer = lambda request: takes[next(turn) == 1]
+    assert draft(replace(run, careful=True), scene).text == takes[1]
+
+
+def test_the_measures_on_worked_cases():
+    assert (length_score(400, 520), length_score(400, 320)) == pytest.approx((90, 87.5))
+    assert repeated_grams(["a b c d e f g h"], ["a b c d e f g h i"]) == (1, 2)
+    assert uses_of(["a deep breath", "took a deep"], "She took a deep breath. A deep breath!") == 2
+    assert [is_malformed(t) for t in ("Scene 1\n\nIt rained.", "It rained, and", "It did.")] == [
+        True, True, False,
+    ]  # fmt: skip
