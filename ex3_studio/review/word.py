@@ -89,7 +89,8 @@ class Markup:
         number = old.removesuffix(" ".join(node.title.split()))
         if now == " ".join(old.split()):
             return
-        if segment.role == "title" and now and now.startswith(number):
+        one_line = 0 < len(now) <= MAX_REMARK_CHARACTERS and "\n" not in new.strip()
+        if segment.role == "title" and one_line and now.startswith(number):
             sketches = [Sketch(title=t) for t in (node.title, now[len(number) :].lstrip(":： "))]
             self._amend(node.id, by, does="reword", sketches=sketches)
         else:
@@ -210,6 +211,7 @@ def _file(change: Change, markup: Markup, seen: set[str]) -> tuple[int, int]:
     threads = {each.id: each for each in (*markup.threads, *carried(markup.threads, base, texts))}
     commented = list(_new_threads(state, [*threads.values()], seen))
     for mark in (*suggested.values(), *commented):
-        gone = mark.node not in state.nodes
+        # What was said of a scene that has gone since is still to be seen.
+        gone = mark.node not in state.outline and (mark.anchor or isinstance(mark, Thread))
         change.put(mark.but(node=ROOT, adrift=True) if gone else mark)
     return len(suggested), len(commented)

@@ -227,3 +227,11 @@ def test_any_change_to_the_words_is_one_that_the_scene_can_take(data):
     edit = flat.edit(start, end, new)
     wanted = flat.styled[:start] + new + flat.styled[end:]
     assert flatten(applied(flat.source, [edit] if edit else [])).text.split() == wanted.text.split()
+
+
+def test_a_comment_on_a_scene_that_has_since_been_deleted_is_still_shown(book, tmp_path):
+    word = Word(book, tmp_path / "out.docx")
+    word.document.add_comment(word.run("barrels"), "Of what?", "Eve")
+    editing.delete(book, book.state.outline.scenes[1].id)
+    read_review(book, word.saved())
+    assert threads(book) == [("barrels", ("Eve", "Of what?"))]

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ex3_models import catalogue
 from ex3_models.errors import UserError
 from ex3_models.home import Home
 from ex3_models.host import Host
@@ -72,7 +73,9 @@ def run_task(task: Task, path: Path, host: Host, model: str | None) -> State:
                 follow(host.shelf.get(model))
             host.engine(model)  # It loads while the rest is done.
         backups.take_if_due(book)
-        if task.action in ("extract", "plot", "advance"):
+        # The encoder comes with a model of the catalogue. Writing with another does not go online.
+        listed = task.action == "advance" and catalogue.find(model or host.chosen or "")
+        if task.action in ("extract", "plot") or listed:
             follow(_with_encoder(host, book.state.settings.language))
         try:
             follow(perform(task, book, host, Event(), model))
