@@ -58,7 +58,11 @@ def respelt(prose: str, state: State, meant: str) -> str:
     known = {part for entity in people for name in entity.names for part in name.split()}
     for word in {word for name in proper_names(prose) for word in name.split()} - known:
         near = [
-            name for name in known if name[:2] == word[:2] and Hamming.distance(name, word) == 1
+            name
+            for name in known
+            if name[0] == word[0]
+            and Hamming.distance(name, word) == 1
+            and (name[1:2] == word[1:2] or len(word) > 5)
         ]
         if (
             len(near) == 1

@@ -6,9 +6,11 @@ in the story, and a weak one is tried again without the others.
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ex3_models.errors import UserError
 from ex3_models.progress import Progress
+from ex3_models.words import sentences
 from ex3_studio.book.editing import insert
 from ex3_studio.book.records import ROOT, Node, Proposal
 from ex3_studio.book.state import State
@@ -68,6 +70,13 @@ def subjects_for(state: State, plan: Plan, earlier: Sequence[str]) -> Subjects:
 def sentences_in(plan: Plan) -> int:
     """A scene's are its beats: who wants what, what stops them, and what changes."""
     return _BEATS if plan.kind == "scene" else _SENTENCES
+
+
+def _outcome(state: State, plan: Plan) -> str:
+    """The end of the last chapter's plan, which the model has lost sight of by its last scene."""
+    language, last = state.settings.language, "".join(sentences(plan.parent.summary)[-1:])
+    told = plan.ends_story and last.startswith(phrase(language, "outcome_opening", ""))
+    return phrase(language, "space") + last if told and plan.kind == "scene" else ""
 
 
 def propose_summary(run: Run, node: Node, note: str = "") -> Work:
@@ -137,14 +146,16 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
     for index, slot in enumerate(slots):
         earlier = [*there, *(child.summary for child in children)]
         prompt = prompts.child(plan, earlier)
+        outcome = _outcome(state, plan) if index == len(slots) - 1 else ""
         summary = yield from writer.summary(
             prompt,
             index,
             subjects_for(state, plan, earlier),
             unlike=[*before, *earlier],
-            length=sentences_in(plan),
+            length=sentences_in(plan) - bool(outcome),
             shown="".join(f"{text}\n\n" for text in earlier[len(there) :]),
         )
+        summary = replace(summary, text=summary.text + outcome)
         titles.append(writer.title(prompt, summary.text, slot.kind, titles))
         children.append(
             Node(

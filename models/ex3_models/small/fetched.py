@@ -81,7 +81,14 @@ class Fetched:
         with FileLock(self.folder / ".lock"):
             if self._graph.is_dir():
                 return
-            command = [sys.executable, "-P", "-m", "ex3_models.small.export", str(self._graph), self.head]
+            command = [
+                sys.executable,
+                "-P",
+                "-m",
+                "ex3_models.small.export",
+                str(self._graph),
+                self.head,
+            ]
             command += ["int8"] * self.quantized
             ended = subprocess.run(command, capture_output=True, text=True, check=False)
         if ended.returncode:
