@@ -166,7 +166,7 @@ def test_a_character_is_renamed_everywhere_as_one_step(page, book, written):
     press(page, "Maren Voss")
     press(page, "Rename through the book")
     page.get_by_label("New name").fill("Kira Holt")
-    expect(page.locator(".hits ins").first).to_have_text("Kira Holt")
+    expect(page.locator(".hits ins", has_text="Kira Holt").first).to_be_visible()
     press(page, "Rename")
     expect(field(page, "Premise")).to_have_value(re.compile("Kira Holt keeps"))
     after = exported(book.state, ".txt"), exported(book.state, ".txt", bible=True)

@@ -59,7 +59,5 @@ def test_choose_books_train_stop_resume_and_use(page, home, book, studio):
     expect(page.get_by_role("combobox", name="Learnt style")).to_have_value("Lamp & 'light'")
     page.get_by_role("slider").fill("0.5")
     expect(page.get_by_text("Strength, 50%")).to_be_visible()
-    assert (book.state.settings.adapter, book.state.settings.adapter_strength) == (
-        "Lamp & 'light'",
-        0.5,
-    )
+    settings = studio.desk("Tides").book.state.settings  # An idle book is closed meanwhile.
+    assert (settings.adapter, settings.adapter_strength) == ("Lamp & 'light'", 0.5)

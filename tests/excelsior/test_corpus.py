@@ -9,6 +9,7 @@ from ex3_studio.book import editing
 from ex3_studio.book.book import Book
 from ex3_studio.excelsior.corpus import PROSE, build
 from ex3_studio.excelsior.teaching import gather
+from ex3_studio.expand.drafting import write_scene
 from ex3_studio.expand.pacing import advance
 from ex3_studio.extract.arrival import Arrival
 from tests.support import finish
@@ -53,8 +54,12 @@ def test_half_a_book_teaches_no_ending(host, tmp_path):
     assert not any("final scene" in text_of(example) for example in corpus.examples)
 
 
-def test_the_prompts_are_those_that_the_scenes_were_written_from(run, book, engine):
+def test_the_prompts_are_those_that_would_write_the_authors_scenes(run, book, engine):
     finish(advance(run))
+    with book.change("Make it the author's") as change:
+        change.put(*(scene.but(draft="") for scene in change.before.outline.scenes))
+    for scene in book.state.outline.scenes:
+        finish(write_scene(run, scene))
     asked = {request.messages for request in engine.requests if request.length}
     prose = [e for e in build([book.state], engine).examples if e.kind in PROSE]
     assert [e.reply for e in prose] == [book.state.text(s.id) for s in book.state.outline.scenes]

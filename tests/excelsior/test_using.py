@@ -107,7 +107,7 @@ def test_the_flag_follows_a_draft_into_the_book_until_the_words_change(style, ho
     assert any(isinstance(r, Notice) and "repeats Storms, One" in r.text for r in reports)
 
     def view():
-        return node_view(book.state, book.state.outline[scene], 0)
+        return node_view(book.state, book.state.outline[scene])
 
     flag = [{"words": LINE, "source": "Storms, One"}]
     assert view()["proposals"][0]["borrowed"] == flag

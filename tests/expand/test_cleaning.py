@@ -1,6 +1,7 @@
 import pytest
 
-from ex3_studio.expand.cleaning import clean_prose
+from ex3_studio.book import entities
+from ex3_studio.expand.cleaning import clean_prose, respelt
 
 STORY = "Maren ran.\n\n“Wait,” he said."
 
@@ -17,3 +18,10 @@ STORY = "Maren ran.\n\n“Wait,” he said."
 )
 def test_only_the_story_is_kept(reply):
     assert clean_prose(reply) == STORY
+
+
+def test_a_name_that_is_a_letter_out_is_mended_unless_it_may_be_another(book):
+    for name in ("Yun Sorrel", "Tam Reed"):
+        entities.save_entity(book, None, name, "character")
+    mended = respelt("He met Surrel, and then Mr. Rood and Tom.", book.state, "")
+    assert mended == "He met Sorrel, and then Mr. Rood and Tom."

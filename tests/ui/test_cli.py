@@ -67,7 +67,7 @@ def test_a_killed_run_is_finished_by_the_same_command(tmp_path, small_model):
         ("new other --words 100 --chapters 50", "ask for more words"),
         ("export book out.xyz", "must end in"),
         ("export book no/out.md", "no folder"),
-        ("serve --host 0.0.0.0", "no sign-in"),
+        ("serve --host 0.0.0.0", "without sign-in"),
     ],
 )
 def test_a_mistake_gets_one_sentence(tmp_path, monkeypatch, arguments, cause):

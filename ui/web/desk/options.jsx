@@ -2,7 +2,7 @@
 import { Select } from "../controls.jsx";
 import { Field } from "./editor.jsx";
 import { LearntStyle } from "./learnt-style.jsx";
-import { change } from "./store.js";
+import { change, may } from "./store.js";
 
 const POINTS_OF_VIEW = {
   third: "Third person",
@@ -60,7 +60,9 @@ export function Options({ node }) {
         {(isBook || node.kind === "scene") && pick("tense", "Tense", TENSES)}
         {isBook && pick("language", "Language", { en: "English", zh: "Chinese" })}
         {isBook && pick("form", "Form", { prose: "Prose", screenplay: "Screenplay" })}
-        {isBook && <LearntStyle settings={node.settings} onStrength={set("adapter_strength")} />}
+        {isBook && may("owner") && (
+          <LearntStyle settings={node.settings} onStrength={set("adapter_strength")} />
+        )}
         {node.kind === "scene" &&
           number("story_time", "A flashback to scene no.", "In order", "any")}
         {!isBook && tick("ending", "Ends the story")}
