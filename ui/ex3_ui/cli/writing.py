@@ -38,7 +38,7 @@ def write(
     adapter: Annotated[str | None, Option(help="A style, in place of the book's own.")] = None,
     strength: Strength = None,
     careful: Annotated[
-        bool | None, Option(help="Keep the best of several takes, in about twice the time.")
+        bool | None, Option(help="Keep the best of several takes, which is slower.")
     ] = None,
 ) -> None:
     """Write and accept all that is unwritten. Run it again to resume."""

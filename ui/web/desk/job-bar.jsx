@@ -35,7 +35,7 @@ function Next() {
   return (
     <>
       <Select label="Pace" options={PACES} value={pace} onPick={pick} />
-      <label title="The model keeps the best of several takes, in about twice the time">
+      <label title="The model keeps the best of several takes, which is slower">
         <input type="checkbox" checked={outline.value.careful} onChange={setCareful} />
         Careful
       </label>
