@@ -104,7 +104,7 @@ def main() -> None:
             s for s in works(options.data, Path(scratch)) if s.state.settings.language == "en"
         ]
     human = [text for story in stories for texts in story.texts for text in texts]
-    by_premise = defaultdict(list)
+    by_premise: dict[str, list[str]] = defaultdict(list)
     for state in map(Book.read, options.books):
         by_premise[state.settings.premise] += [state.text(s.id) for s in state.outline.scenes]
     samples = [[scene] for scene in json.loads(options.samples.read_text())]
