@@ -5,22 +5,25 @@ Books that are already in the folder are kept, so a run can be resumed, or only 
 
 import argparse
 import json
+import shutil
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
-from functools import reduce
+from functools import partial, reduce
 from itertools import groupby
 from operator import add
 from pathlib import Path
 from statistics import fmean, quantiles
 from threading import Event
+from typing import cast
 from unittest.mock import patch
 
 from benchmarks.commands import HERE, gguf_of, output_of
 from benchmarks.grading import Tally, grade
 from benchmarks.human import works
+from benchmarks.steps import TimedEngine
 from ex3_models.home import Home
 from ex3_models.host import Host
 from ex3_studio.book.book import Book
@@ -32,20 +35,18 @@ from ex3_ui.cli.bars import follow
 
 PREMISES = (HERE / "premises.txt").read_text().splitlines()
 SCENE_WORDS, SEED = 400, 1
-# Each with what it changes in the product, for the ablations.
-_OFF: dict[str, list[tuple[str, object]]] = {
-    "no entities": [
-        ("ex3_studio.studio.tasks.needs_seeding", False),
-        ("ex3_studio.expand.pacing.needs_seeding", False),
-        ("ex3_studio.book.state.State.is_unread", False),
-    ],
-    "no beats": [("ex3_studio.prompts.beats.beats_of", ())],
-    "no bans": [(f"ex3_studio.expand.bans.{name}", ()) for name in ("for_prose", "for_narration")],
-}
-WAYS = ("default", "careful", "yardstick", *_OFF, "360M", "360M, adapter")
+_ENTITY_STEPS = (
+    "ex3_studio.studio.tasks.needs_seeding",
+    "ex3_studio.expand.pacing.needs_seeding",
+    "ex3_studio.book.state.State.is_unread",
+)
+WAYS = "default", "careful", "yardstick", "no entities", "360M", "360M, adapter"
+STEPS = "prose", "bans", "beats", "context", "plans", "entities"
+Seconds = dict[str, float]
+"""By step, and "all"."""
 
 
-def by_the_yardstick(path: Path, premise: str) -> float:
+def by_the_yardstick(path: Path, premise: str) -> Seconds:
     report = json.loads(
         output_of(HERE / "paper_pipeline.py", gguf_of("smollm2-1.7b"), "write", premise)
     )
@@ -66,21 +67,34 @@ def by_the_yardstick(path: Path, premise: str) -> float:
                 change.write(scene, text)
 
     Book.create(path, fill)
-    return float(report["seconds"])
+    return {"all": report["seconds"]}
 
 
-def by_the_studio(path: Path, premise: str, way: str, adapter: str) -> float:
+def by_the_studio(path: Path, premise: str, way: str, adapter: str) -> Seconds:
     start, model = time.perf_counter(), "smollm2-360m" if "360M" in way else "smollm2-1.7b"
     NewBook(premise, words=6 * SCENE_WORDS, chapters=2, scenes=3).create(path)
     task = Task(
         "advance", seed=SEED, careful=way == "careful", adapter=adapter * ("adapter" in way)
     )
-    for target, value in _OFF.get(way, ()):
-        patch(target, return_value=value).start()
-    with Book.open(path) as book, closing(Host(Home.find())) as host:
+    for step in _ENTITY_STEPS if way == "no entities" else ():
+        patch(step, return_value=False).start()
+    with Book.open(path) as book, closing(Host(Home.find(), TimedEngine)) as host:
         follow(perform(task, book, host, Event(), model))
+        seconds = cast(TimedEngine, host.engine(model)).seconds
     patch.stopall()
-    return time.perf_counter() - start
+    return {**seconds, "all": time.perf_counter() - start}
+
+
+def written(folder: Path, way: str, number: int, adapter: str) -> tuple[Path, Seconds]:
+    path, premise = folder / f"{way} {number}", PREMISES[number - 1]
+    if not (timing := path / "seconds.json").exists():
+        shutil.rmtree(path, ignore_errors=True)
+        ours = way != "yardstick"
+        spent = (
+            by_the_studio(path, premise, way, adapter) if ours else by_the_yardstick(path, premise)
+        )
+        timing.write_text(json.dumps(spent))
+    return path, json.loads(timing.read_text())
 
 
 def _rate(top: str, bottom: str, scale: int, form: str) -> Callable[[Tally], str]:
@@ -100,6 +114,18 @@ def _spread(values: list[float]) -> str:
     return f"{fmean(values):.2f} ({ends[0]:.2f}–{ends[1]:.2f})"
 
 
+def _speed(tally: Tally) -> str:
+    counts = tally.counts
+    return f"{60_000 * counts['words'] / counts['all ms']:.0f}" if counts["all ms"] else "–"
+
+
+def _cost(step: str, tally: Tally) -> str:
+    """How much faster the book would have come if the step took no time, and its share."""
+    words, whole, own = (tally.counts[key] for key in ("words", "all ms", f"{step} ms"))
+    lost = own and 60_000 * words * (1 / (whole - own) - 1 / whole)
+    return f"{lost:.0f} ({own / whole:.0%})" if own else "–"
+
+
 ROWS: dict[str, Callable[[Tally], str]] = {
     "length score": _rate("length", "scenes", 1, "{:.1f}"),
     "malformed scenes": _of("malformed", "scenes"),
@@ -114,9 +140,8 @@ ROWS: dict[str, Callable[[Tally], str]] = {
     "continuity findings in 10,000 words": _rate("findings", "words", 10_000, "{:.1f}"),
     "dialogue share": lambda tally: _spread(tally.dialogue),
     "similarity across joins": lambda tally: _spread(tally.joins),
-    "words a minute": lambda t: (
-        _rate("words", "seconds", 60, "{:.0f}")(t) if t.counts["seconds"] else "–"
-    ),
+    "words a minute": _speed,
+    **{f"words a minute lost to {step}": partial(_cost, step) for step in STEPS},
 }
 
 
@@ -128,24 +153,20 @@ def main() -> None:
     parser.add_argument("--adapter", default="", help="a style of the 360M's")
     parser.add_argument("--human", type=Path, help="the folder that has stories/ and novels/")
     parser.add_argument("--quarters", type=Path, help="a long book, to grade at both its ends")
-    options, host, columns = parser.parse_args(), Host(Home.find()), {}
+    options, host = parser.parse_args(), Host(Home.find())
+    columns: dict[str, Tally] = {}
     for model in (host.encoders["en"], host.entailment, host.tagger):
         follow(model.fetch())
-    for way in options.ways:
-        tallies = []
-        for number in options.premises:
-            path, premise = options.folder / f"{way} {number}", PREMISES[number - 1]
-            if not (timing := path / "seconds.txt").exists():
-                ours = way != "yardstick"
-                spent = (
-                    by_the_studio(path, premise, way, options.adapter)
-                    if ours
-                    else by_the_yardstick(path, premise)
-                )
-                timing.write_text(f"{spent:.0f}")
-            timed = Tally(Counter(seconds=int(timing.read_text())), [], [])
-            tallies.append(grade(Book.read(path), path, host) + timed)
-        columns[way] = reduce(add, tallies)
+    # Premise by premise, so that a machine whose speed drifts is fair to every way.
+    books = [
+        (way, *written(options.folder, way, number, options.adapter))
+        for number in options.premises
+        for way in options.ways
+    ]
+    for way, path, seconds in books:
+        spent = Counter({f"{step} ms": round(1_000 * each) for step, each in seconds.items()})
+        tally = grade(Book.read(path), path, host) + Tally(spent, [], [])
+        columns[way] = columns[way] + tally if way in columns else tally
     if options.quarters:
         scenes = (state := Book.read(options.quarters)).outline.scenes
         size = -(-len(scenes) // 4)

@@ -83,6 +83,8 @@ def _by_rule(request):
         return reply
     if opening.endswith('Title: "'):
         return 'The {} {}"'.format(*chance.sample(_WORDS, 2)).title()
+    if opening == "This scene takes place":
+        return f" in the {chance.choice(_WORDS)} by the sea."
     if opening.endswith("is the name of a"):
         return " place" if re.search("gate|Harbour", opening) else " person"
     if opening.startswith("The genre"):

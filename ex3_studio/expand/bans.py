@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import islice
@@ -14,9 +14,11 @@ from ex3_studio.insight import human
 from ex3_studio.insight.phrases import overused
 from ex3_studio.insight.style import grams
 from ex3_studio.insight.vocabulary import words_of
-from ex3_studio.text import FUNCTION_WORDS
+from ex3_studio.text import FUNCTION_WORDS, terms
 
 _POSSESSIVES = "his", "her", "their", "my", "your"
+_PUTTING_OFF = "must", "will", "has to", "have to", "needs to", "need to", "tries", "try", "faces"
+_ENDINGS = "", "e", "s", "es", "ed", "ing", "ly"
 _HABITS, _SCENES_BACK = 40, 12
 # "Ann's eyes…", "Ann's voice…": once begun, a small model starts every paragraph so.
 _PARTS = "eyes", "gaze", "face", "voice", "expression", "heart", "mind", "thoughts", "words"
@@ -64,6 +66,24 @@ def for_a_plan(state: State, note: str, before: str) -> tuple[str, ...]:
     """`before`: the plan so far. Once somebody wants something, something has to happen."""
     vague = [*_listed(state.settings.language, "vague"), *["wants"] * ("wants" in before)]
     return (*_unless_in(f"{state.settings.premise}\n{note}", vague), *_authors(state))
+
+
+def for_an_outcome(state: State) -> tuple[str, ...]:
+    """The words by which an ending is put off."""
+    return _PUTTING_OFF if state.settings.language == "en" else ()
+
+
+def worn(state: State, plans: Sequence[str], spared: str) -> tuple[str, ...]:
+    """Every form of the words that two of the plans share, but for names and those of `spared`.
+
+    Left with them, a small model plans the same scene over and over.
+    """
+    if state.settings.language != "en":
+        return ()
+    names = (name for entity in state.cast.characters for name in entity.names)
+    free = terms(" ".join(("wants in the end", spared, *names)))
+    uses = Counter(stem for plan in plans for stem in sorted(terms(plan) - free))
+    return tuple(stem + end for stem, count in uses.items() if count > 1 for end in _ENDINGS)
 
 
 def _given_names(state: State, scene: Node) -> list[str]:

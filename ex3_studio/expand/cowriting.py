@@ -83,9 +83,7 @@ def _request(
         prompt, words = prompts.scene(scene, note), count_words(before)
         goal = Length(*(words + more for more in astuple(_CARRY_ON)))
         request = prose_request(run, prompts, scene, prompt, before.rstrip(" "), goal, note)
-        # The author's own text may be in another voice than the settings say.
-        banned = bans.for_prose(run.book.state, scene, note)
-        return replace(request, banned=banned, banned_unquoted=(), rein=None), prompt.sources
+        return replace(request, banned=bans.for_prose(run.book.state, scene, note)), prompt.sources
     prompt = prompts.reworking(scene, tool, before, chosen, note)
     shares = (round(count_words(chosen) * share) for share in _SHARES.get(tool, _SAME_LENGTH))
     goal = _DESCRIPTION if tool == "describe" else Length(*shares)

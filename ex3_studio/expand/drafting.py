@@ -51,7 +51,12 @@ def write_scene(run: Run, scene: Node, note: str = "", resume: Proposal | None =
                 lead = _inside_or_out(run, prompt)
             goal = _goal(state, scene, prompt, text)
             request = prose_request(run, prompts, scene, prompt, settled + lead, goal, note)
-            request = replace(request, banned=bans.for_prose(state, scene, note, settled) + unmet)
+            begun = _beats_begun(state, scene, prompt, settled + lead)
+            request = replace(
+                _held_to_its_voice(request, state, scene),
+                banned=bans.for_prose(state, scene, note, settled) + unmet,
+                favoured=beats.things_owed(begun[-1], settled),
+            )
             seeds = [run.seed_for(scene.id, words, stalls, n) for n in range(takes)]
             replies = [lead] * takes
             for piece in run.stream([replace(request, sampling=prose_sampling(s)) for s in seeds]):
@@ -60,9 +65,9 @@ def write_scene(run: Run, scene: Node, note: str = "", resume: Proposal | None =
                     text = joined(settled, replies[0], state.settings.form)
                     yield Streamed(scene.id, "prose", text)
             if replies[1:]:
-                beat = _beats_begun(state, scene, prompt, settled + lead)[-1]
                 earlier = list(filter(None, (*previous, *settled.split("\n\n")[-8:])))
-                text = joined(settled, best_take(run, replies, beat, earlier), state.settings.form)
+                best = best_take(run, replies, begun[-1], earlier)
+                text = joined(settled, best, state.settings.form)
             text = settled + respelt(
                 text[len(settled) :], state, f"{scene.summary} {note} {settled}"
             )
@@ -139,7 +144,7 @@ def prose_request(
     run: Run, prompts: Prompts, scene: Node, prompt: Prompt, text: str, goal: Length, note: str
 ) -> Request:
     """Carries on from `text`, with the beat that it has come to."""
-    state, settings, words = run.book.state, run.book.state.settings, count_words(text)
+    state, words = run.book.state, count_words(text)
     prompt, text = prompts.onward(prompt, scene, text, note)
     room = prompts.window - prompts.tokens(prompt)
     wanted = (goal.at_most - words) * 2 + 60
@@ -147,17 +152,23 @@ def prose_request(
     text = text.removesuffix("\n")
     opening = memory.tail(text, room - min(wanted, room // 2), run.engine.count)
     cut = words - count_words(opening)
-    voice = scene.point_of_view or settings.point_of_view, scene.tense or settings.tense
     return Request(
         prompt.messages,
         max(min(wanted, room - run.engine.count(opening)), 64),
         opening,
         grammar=_script_form(state, opening),
         length=Length(goal.at_least - cut, goal.enough - cut, goal.at_most - cut),
-        rein=_REIN if settings.form == "prose" and not run.lora else None,
         lora=run.lora,
-        banned_unquoted=bans.for_narration(settings.language, *voice) * (settings.form == "prose"),
     )
+
+
+def _held_to_its_voice(request: Request, state: State, scene: Node) -> Request:
+    settings = state.settings
+    if settings.form != "prose":
+        return request
+    voice = scene.point_of_view or settings.point_of_view, scene.tense or settings.tense
+    slips = bans.for_narration(settings.language, *voice)
+    return replace(request, rein=None if request.lora else _REIN, banned_unquoted=slips)
 
 
 def _script_form(state: State, opening: str) -> str | None:

@@ -10,19 +10,29 @@ from dataclasses import replace
 
 from ex3_models.errors import UserError
 from ex3_models.progress import Progress
-from ex3_models.words import sentences
+from ex3_models.words import count_words, sentences
 from ex3_studio.book.editing import insert
 from ex3_studio.book.records import ROOT, Node, Proposal
 from ex3_studio.book.state import State
-from ex3_studio.expand import shape
-from ex3_studio.expand.summaries import Subjects, Summariser, finished, sentence_request, tidy
+from ex3_studio.expand import bans, shape
+from ex3_studio.expand.summaries import (
+    Steer,
+    Subjects,
+    Summariser,
+    Summary,
+    finished,
+    sentence_request,
+    tidy,
+)
+from ex3_studio.extract.proper_names import capitals_for
 from ex3_studio.prompts.builder import Plan, Prompt
 from ex3_studio.prompts.templates import phrase
 from ex3_studio.run import Run, Work
 
 _SENTENCES, _BEATS = 2, 3
 _IDEAS = 3
-_RECENT, _LEADS = 3, 4
+_RECENT, _LEADS, _PLANS_BACK = 3, 4, 6
+_WHOLE_PREMISE_WORDS = 25
 
 
 def _anyone(_number: int, _before: str) -> Sequence[str]:
@@ -62,9 +72,29 @@ def subjects_for(state: State, plan: Plan, earlier: Sequence[str]) -> Subjects:
             return found
         if number == _BEATS - 1:  # What changes is somebody's doing.
             found = found or _people(state, before)
+        elif number and not found:  # What stops them is somebody else, or some thing.
+            others = [
+                name
+                for name in _people(state, about, *earlier[-_RECENT:], before)
+                if name not in _people(state, before)[:1]
+            ]
+            found = [*others, *filter(None, [phrase(language, "some_thing")])]
         return [phrase(language, "beat_opening", number, name) for name in found or [""]]
 
     return subjects
+
+
+def _steer(state: State, plan: Plan, before: Sequence[str], earlier: Sequence[str]) -> Steer:
+    """Away from what the plans before have worn out, and at the end back to the premise."""
+    premise, about = state.settings.premise, f"{plan.parent.summary}\n{plan.direction}"
+    settles = plan.ends_story and len(earlier) == plan.count - 1
+    stakes = "".join(sentences(premise)[-1:]) if settles else "" if earlier else premise
+    stakes *= plan.parent.id == ROOT
+    if plan.kind != "scene":
+        return Steer(worn=bans.for_an_outcome(state) * settles, owed=stakes)
+    # The words of the chapter's plan are its scenes' to use, until two of them have.
+    worn = bans.worn(state, earlier[-_PLANS_BACK:], about if settles else plan.direction)
+    return Steer(True, worn + bans.worn(state, [*before, *earlier][-_PLANS_BACK:], about))
 
 
 def sentences_in(plan: Plan) -> int:
@@ -85,11 +115,19 @@ def propose_summary(run: Run, node: Node, note: str = "") -> Work:
     outline, prompts = state.outline, run.prompts(state)
     writer = Summariser(run, prompts, node.id, note=note)
     yield Progress(f"Rethinking “{outline.label(node)}”" if node.summary else "Finding the story")
-    if node.id == ROOT:
+    premise = state.settings.premise
+    if (
+        node.id == ROOT
+        and count_words(premise) >= _WHOLE_PREMISE_WORDS
+        and not (note or node.summary)
+    ):
+        # Told again by a small model, it loses a person or a stake, and the book follows that.
+        prompt, summary = prompts.introduction(), Summary(premise)
+    elif node.id == ROOT:
         prompt = prompts.introduction(note)
         # A world that it made up here would be in every later prompt, so it starts on the people.
-        people = [] if note else _people(state, state.settings.premise)
-        length = 2 if state.settings.premise else 3
+        people = [] if note else _people(state, premise)
+        length = 2 if premise else 3
         summary = yield from writer.summary(
             prompt,
             "introduction",
@@ -106,7 +144,10 @@ def propose_summary(run: Run, node: Node, note: str = "") -> Work:
         prompt = prompts.child(plan, earlier, note, following)
         others = [other.summary for other in siblings if other.summary]
         subjects = _anyone if note else subjects_for(state, plan, earlier)
-        summary = yield from writer.summary(prompt, "again", subjects, others, sentences_in(plan))
+        steer = Steer(placed=node.kind == "scene" and not note)
+        summary = yield from writer.summary(
+            prompt, "again", subjects, others, sentences_in(plan), steer=steer
+        )
     # A title that the author gave to the book, or to a node with no plan yet, is theirs.
     keep_title = node.title and (node.id == ROOT or not node.summary)
     title = "" if keep_title else writer.title(prompt, summary.text, node.kind)
@@ -138,8 +179,13 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
     there = [c.summary or c.title for c in outline.children(parent) if c.kind != "matter"]
     ends = bool(there) or outline.is_ending(parent)
     plan = Plan(parent, slots[0].kind, len(there) + len(slots), ends, direction)
-    writer = Summariser(run, prompts, parent.id, note=f"{parent.summary}\n{direction}")
-    before = [scene.summary for scene in outline.scenes_before(parent)[-6:] if scene.summary]
+    # Somebody made up at the top of the outline takes the book over from the premise's people.
+    closed = parent.id == ROOT and not there and _people(state, state.settings.premise)[1:]
+    capitals = capitals_for(f"{state.settings.premise}\n{parent.summary}") if closed else None
+    writer = Summariser(run, prompts, parent.id, capitals, f"{parent.summary}\n{direction}")
+    before = [
+        scene.summary for scene in outline.scenes_before(parent)[-_PLANS_BACK:] if scene.summary
+    ]
     titles = [node.title for node in outline]
     children: list[Node] = []
     yield Progress(f"Planning “{outline.label(parent)}”")
@@ -154,6 +200,7 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
             unlike=[*before, *earlier],
             length=sentences_in(plan) - bool(outcome),
             shown="".join(f"{text}\n\n" for text in earlier[len(there) :]),
+            steer=_steer(state, plan, before, earlier),
         )
         summary = replace(summary, text=summary.text + outcome)
         titles.append(writer.title(prompt, summary.text, slot.kind, titles))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ex3_models import grammar as gbnf
 from ex3_models.engine import Request, Sampling
@@ -10,6 +10,8 @@ from ex3_models.errors import UserError
 from ex3_studio.book.records import Kind
 from ex3_studio.expand import bans
 from ex3_studio.expand.judging import fault_of_a_plan
+from ex3_studio.expand.places import place_in, place_request
+from ex3_studio.prompts.beats import things_owed
 from ex3_studio.prompts.builder import Prompt, Prompts
 from ex3_studio.run import Run, Streamed
 
@@ -24,6 +26,19 @@ Subjects = Callable[[int, str], Sequence[str]]
 class Summary:
     text: str
     warning: str = ""
+
+
+@dataclass(frozen=True)
+class Steer:
+    placed: bool = False
+    """Whether the summary starts by saying where it happens."""
+    worn: tuple[str, ...] = ()
+    """Words that it may not have."""
+    owed: str = ""
+    """A text whose things it should take up."""
+
+
+_UNSTEERED = Steer()
 
 
 def sampling(seed: int) -> Sampling:
@@ -50,7 +65,9 @@ def sentence_request(
     if subjects:
         forms.append(gbnf.one_of(subjects))
         if prompts.phrase("space"):
-            forms.append("[ '’]")  # After a comma comes "a young woman who", and never a verb.
+            # After a comma or an apostrophe comes "a young woman who" or "niece", never a verb.
+            surname = "[A-Z] [a-z]+" if capitals is None else "word"
+            forms.append(f'(" " {surname}){{0,2}} " " [a-z]')
     forms.append(gbnf.sentence(sentence_size(prompts) // 2))
     form = gbnf.grammar(*forms, capitals=capitals)
     banned = bans.for_a_plan(run.book.state, note, before)
@@ -97,6 +114,7 @@ class Summariser:
         unlike: Sequence[str] = (),
         length: int = 2,
         shown: str = "",
+        steer: Steer = _UNSTEERED,
     ) -> Generator[Streamed, None, Summary]:
         """The first attempt that passes the checks, or if careful the best of all.
 
@@ -105,6 +123,11 @@ class Summariser:
         attempts: list[tuple[float, str, str]] = []
         for attempt in range(ATTEMPTS):
             text = ""
+            if steer.placed:
+                seed = self.run.seed_for(self.node, "place", purpose, attempt)
+                request = place_request(self.prompts, prompt, unlike)
+                request = replace(request, sampling=sampling(seed), lora=self.run.lora)
+                text = place_in(self.prompts, self.run.ask([request])[0])
             for number in range(length):
                 seed = self.run.seed_for(self.node, purpose, attempt, number)
                 request = sentence_request(
@@ -117,12 +140,17 @@ class Summariser:
                     self.capitals,
                     self.note,
                 )
+                request = replace(
+                    request,
+                    banned=(*request.banned, *steer.worn),
+                    favoured=things_owed(steer.owed, text),
+                )
                 sentence = ""
                 for piece in self.run.stream([request]):
                     sentence += piece.text
                     yield Streamed(self.node, "plan", shown + tidy(text + sentence))
                 text += finished(sentence)
-            if text := tidy(text):
+            if text := tidy(finished(text)):
                 attempts.append((*fault_of_a_plan(self.run, text, unlike), text))
                 if not (attempts[-1][1] or (self.run.careful and unlike)):
                     break
@@ -145,6 +173,7 @@ class Summariser:
             request = Request(
                 asked.messages, 32, asked.opening, sampling(seed), form, lora=self.run.lora
             )
+            request = replace(request, banned=("scene", "chapter"))
             title, closed, _ = self.run.ask([request])[0].partition(closing)
             if closed and (title := tidy(title.strip(" ,;-"))) and title not in taken:
                 return title

@@ -8,9 +8,11 @@ import re
 from itertools import pairwise
 
 from ex3_models.words import count_words, sentences
+from ex3_studio.text import terms
 
 _LEAST_WORDS, _MOST_BEATS = 100, 6
 _OVERRUN = 20  # Half a paragraph.
+_THING = re.compile(r"(?:\b(?i:the|an?|his|her|their|some|of)|'s) (?=([a-z]+)(?: ([a-z]+))?)")
 
 
 def beats_of(summary: str, words: int, space: str) -> tuple[str, ...]:
@@ -38,3 +40,14 @@ def stretches(text: str, words: int, count: int) -> list[str]:
             found.append(text[start : end.start()])
             start, before, ahead = end.end(), before + length, ahead[1:]
     return [*found, text[start:]]
+
+
+def things_owed(beat: str, text: str) -> tuple[str, ...]:
+    """The words of what a beat speaks of, in English, that the text does not have yet."""
+    words = (
+        word
+        for first, second in _THING.findall(beat)
+        for word in (first, *[second] * (not second.endswith(("s", "ing"))))  # "The ledger holds".
+    )
+    told = terms(text)
+    return tuple(dict.fromkeys(word for word in words if terms(word) - told))

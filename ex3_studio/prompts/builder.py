@@ -82,7 +82,8 @@ class Prompts:
     def brief(self, introduced: bool = True) -> Prompt:
         """What every request about the book starts with."""
         settings, root = self._state.settings, self._outline.root
-        brief = self.text("brief", book=settings, introduction=root.summary if introduced else "")
+        told = introduced and root.summary != settings.premise
+        brief = self.text("brief", book=settings, introduction=root.summary if told else "")
         sources = {"premise": digest(settings.premise)}
         sources |= self._summary_source(root) if introduced else {}
         return Prompt((Message("system", brief),), "", sources)

@@ -75,6 +75,8 @@ class Request:
     """Phrases that the reply may not have, as whole words in any case."""
     banned_unquoted: tuple[str, ...] = ()
     """Those that it may have only inside quotation marks."""
+    favoured: tuple[str, ...] = ()
+    """Words that are each made likelier, until the reply has them."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,8 @@ class Finished:
     written: int
     odds: tuple[float, ...] = ()
     """Of each of the request's choices. They add up to 1."""
+    taken_back: int = 0
+    """Tokens that were decoded in vain, for a banned phrase."""
 
 
 class Engine(Protocol):

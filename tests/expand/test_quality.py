@@ -1,15 +1,21 @@
+import re
 from dataclasses import replace
 from itertools import count
 
 import pytest
 
 from benchmarks.grading import is_malformed, length_score, repeated_grams, uses_of
+from benchmarks.quality import PREMISES
 from ex3_studio.book import editing, entities, proposals
+from ex3_studio.book.book import Book
 from ex3_studio.expand import bans
 from ex3_studio.expand.drafting import write_scene
 from ex3_studio.expand.judging import fault_of_a_plan
 from ex3_studio.expand.pacing import advance
+from ex3_studio.expand.places import place_in
+from ex3_studio.expand.start import NewBook
 from ex3_studio.prompts import beats
+from ex3_studio.run import Run
 from tests.scripted import prompt_of
 from tests.support import QUAY, add_scene, finish, type_in
 
@@ -56,11 +62,45 @@ def test_a_beat_has_a_hundred_words_at_least(words, expected):
 def test_a_scenes_plan_is_who_wants_what_what_stops_them_and_what_changes(run, engine):
     finish(advance(run, pace="outline"))
     first, *_, last = (scene.summary.split(". ") for scene in run.book.state.outline.scenes)
-    assert [line.split()[0] for line in first] == ["Maren", "But", "So"]
-    assert "wants" in first[0]
+    assert [line.split()[0] for line in first] == ["In", "But", "So"]
+    assert re.match(r"In the \w+, Maren wants", first[0])
     assert last[-1].startswith("In the end, ")
     assert run.book.state.outline.chapters[-1].summary.endswith(last[-1])
     assert "the truth" in next(r for r in engine.requests if r.opening == "In scene 1,").banned
+
+
+@pytest.mark.parametrize(
+    ("reply", "start"),
+    [
+        (" in the old mill owned by her uncle", " In the old mill,"),
+        (" at the shed.", " At the shed,"),
+        (" on the very", ""),
+    ],
+)
+def test_a_plan_starts_with_no_more_of_a_place_than_its_name(run, reply, start):
+    assert place_in(run.prompts(), reply) == start
+
+
+def test_words_that_two_plans_share_are_worn_out_but_names_are_not(book):
+    entities.save_entity(book, None, "Maren Voss", "character")
+    plans = "Maren bakes a cake for the fair.", "Maren is baking bread for the fair."
+    worn = bans.worn(book.state, plans, spared="The fair opens.")
+    assert {"bake", "bakes", "baked", "baking"} <= {*worn}
+    assert not {"maren", "cake", "fair"} & {*worn}
+
+
+def test_a_beats_things_are_favoured_until_the_scene_has_them():
+    beat = "So Maren pays her uncle's debt with the silver coins."
+    assert beats.things_owed(beat, "Her uncle slept.") == ("debt", "silver")
+
+
+def test_a_full_premise_is_the_books_introduction_and_is_told_once(home, engine):
+    premise = PREMISES[0]
+    NewBook(premise, words=400).create(home.books / "Full")
+    with Book.open(home.books / "Full") as book:
+        finish(advance(Run(book, engine, seed=1)))
+        assert book.state.outline.root.summary == premise
+    assert engine.prose_prompts[0].count(premise) == 1
 
 
 @pytest.mark.parametrize(

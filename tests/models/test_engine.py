@@ -161,3 +161,12 @@ def test_a_rein_keeps_sentences_and_paragraphs_short(llama):
     reply = _reply(llama, asked, most=200, rein=Rein(commas=1, paragraph=10))
     assert max(sentence.count(",") for sentence in sentences(reply)) <= 1
     assert all(count_words(" ".join(sentences(line)[:-1])) < 10 for line in reply.splitlines())
+
+
+def test_a_favoured_word_is_likelier(llama):
+    def pets(*favoured):
+        request = asking("Name a pet.", 1, opening="My pet is a", favoured=favoured)
+        takes = (replace(request, sampling=Sampling(1.0, seed=seed)) for seed in range(16))
+        return answers(llama, *takes)[0]
+
+    assert pets("rabbit").count(" rabbit") > pets().count(" rabbit")

@@ -18,6 +18,7 @@ from ex3_models.machine import Machine
 SEQUENCES = 8
 _FORK_CELLS = 512  # Room beside a full window for the short requests that branch from it.
 _NO_ROOM = 1
+_ROWS_AT_ONCE = 4
 
 
 Loaded = tuple[Any, float]
@@ -65,7 +66,7 @@ class Context:
         settings = lib.llama_context_default_params()
         settings.n_ctx = self.window + _FORK_CELLS
         settings.n_batch = settings.n_ubatch = self.batch_size
-        settings.n_seq_max = SEQUENCES
+        settings.n_seq_max = SEQUENCES + 1  # The last is for padding.
         settings.n_threads = settings.n_threads_batch = threads
         settings.kv_unified = True  # Sequences share the cells of a common prefix.
         settings.swa_full = True  # Or a sliding-window cache could not go back to a prefix.
@@ -102,11 +103,15 @@ class Context:
     def decode(self, rows: Sequence[Row]) -> bool:
         """Run one batch. False, with nothing changed, when the cache has no room for it."""
         lib.llama_batch_ext_clear(self._batch)
-        for row in rows:
+        # A CPU takes rows four at a time and the rest one by one, so four are faster than three.
+        padded = len(rows) % _ROWS_AT_ONCE == _ROWS_AT_ONCE - 1
+        for row in (*rows, *[Row(SEQUENCES, 0, rows[0].token, False)] * padded):
             index = lib.llama_batch_ext_add_token(self._batch, row.sequence, row.token)
             lib.llama_batch_ext_set_pos(self._batch, index, (lib.llama_pos * 4)(row.position))
             lib.llama_batch_ext_set_output_logits(self._batch, index, row.wants_logits)
         status: int = lib.llama_process(self._handle, lib.LLAMA_PROCESS_TYPE_DECODE, self._batch)
+        if padded:
+            self.trim(SEQUENCES, 0)
         if status not in (0, _NO_ROOM):
             raise RuntimeError(f"llama.cpp could not decode: {self._log.first_error}")
         return status == 0

@@ -1,6 +1,7 @@
 """The llama.cpp engine as the parent process sees it. It never loads llama.cpp itself."""
 
 import itertools
+import os
 import subprocess
 import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -45,6 +46,10 @@ class LlamaEngine:
             [sys.executable, "-P", "-m", "ex3_models.llama.worker", *options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            env={
+                "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+                **os.environ,
+            },  # Weights in huge pages.
         )
         self._sender = Sender(cast(IO[bytes], self._process.stdin))
         self._numbers = itertools.count(LOADING + 1)

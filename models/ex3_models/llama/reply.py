@@ -15,6 +15,7 @@ from ex3_models.llama.sampler import Sampler
 from ex3_models.words import count_words, sentences, whole_sentences
 
 _TRIES_AT_ONE_PLACE = 4
+_FAVOUR = 3.0  # Added to a logit.
 
 
 class Reply:
@@ -43,9 +44,12 @@ class Reply:
         self._bans = Bans(request.banned, request.banned_unquoted)
         self._barred: dict[int, list[int]] = defaultdict(list)
         """By place in the reply: the tokens that led to a banned phrase from there."""
-        self._taken_back = 0
+        self.taken_back = 0
         self._odds_at: dict[int, NDArray[np.float32]] = {}
         """The logits at the places that it may yet back up to."""
+        # Favoured by a short start, "ledger" would come out as "led".
+        starts = ((word, vocabulary.tokenize(f" {word}")[0]) for word in request.favoured)
+        self._favoured = {t for word, t in starts if len(vocabulary.piece(t)) > min(len(word), 4)}
 
     @property
     def written(self) -> int:
@@ -66,6 +70,7 @@ class Reply:
             unsent = bisect_left(self._starts, self._sent)
             self._odds_at = {at: kept for at, kept in self._odds_at.items() if at >= unsent}
             self._odds_at[self.written] = logits.copy()
+        logits[list(self._favoured.difference(self._said))] += _FAVOUR
         token = self._reined(logits, may_end)
         ends = token is None or token in self._vocabulary.endings
         piece = "" if token is None or ends else self._decoder.decode(self._vocabulary.piece(token))
@@ -78,7 +83,11 @@ class Reply:
             self._starts.append(len(self._text))
             self._text += piece
             self.finish = "limit" if self.written >= self.request.max_tokens else None
-        banned, safe = self._bans.scan(self._text + "\n" * bool(self.finish), self._sent)
+        # A token that is a common word is taken as the whole of it, which saves decoding another.
+        whole = self.finish or (piece[:1] == " " and piece.islower())
+        banned, safe = self._bans.scan(self._text, self._sent)
+        if whole and banned is None:
+            banned, _ = self._bans.scan(f"{self._text}\n", self._sent)
         if banned is not None and token is not None:
             self._back_up(banned)
             return self.advance(self._odds_at[self.written])
@@ -110,11 +119,11 @@ class Reply:
         """
         place = bisect_left(self._starts, self._token_start(phrase[0]))
         stubborn = len(self._barred[place]) >= _TRIES_AT_ONE_PLACE
-        if stubborn or self._taken_back > self.request.max_tokens:
+        if stubborn or self.taken_back > self.request.max_tokens:
             place = bisect_left(self._starts, self._token_start(phrase[-1]))
         self._barred = defaultdict(list, {at: b for at, b in self._barred.items() if at <= place})
         self._barred[place].append(self._said[place])
-        self._taken_back += self.written - place
+        self.taken_back += self.written - place - 1  # The last was chosen, and not yet decoded.
         self._text, self.finish = self._text[: self._starts[place]], None
         del self.tokens[place - self.written :], self._said[place:], self._starts[place:]
         self._decoder.reset()

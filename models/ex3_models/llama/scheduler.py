@@ -94,7 +94,12 @@ class Scheduler:
                 self._held[row.sequence] = reply.tokens[:kept]
             if reply.finish:
                 finished = Finished(
-                    reply.index, reply.finish, reply.read, reply.written, reply.odds
+                    reply.index,
+                    reply.finish,
+                    reply.read,
+                    reply.written,
+                    reply.odds,
+                    reply.taken_back,
                 )
                 self._answer(reply.call, finished)
                 self._remove(reply)
