@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from threading import Event
 from typing import TYPE_CHECKING, Literal
 
-from ex3_models.engine import Engine, Finished, Lora, Piece, Request
+from ex3_models.engine import STOP_POLL_SECONDS, Engine, Finished, Lora, Piece, Request
 from ex3_models.progress import Progress
 from ex3_models.small.encoder import Encoder
 from ex3_studio.book.book import Book
@@ -19,8 +19,6 @@ from ex3_studio.prompts.recall import Recall
 
 if TYPE_CHECKING:
     from ex3_models.small.encoder import Vectors
-
-_STOP_POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -75,7 +73,7 @@ class Stoppable:
         worker = ThreadPoolExecutor(1)
         vectors = worker.submit(self._encoder.encode, texts)
         worker.shutdown(wait=False)
-        while not wait([vectors], _STOP_POLL_SECONDS).done:
+        while not wait([vectors], STOP_POLL_SECONDS).done:
             if self._stop.is_set():
                 raise Stopped
         return vectors.result()

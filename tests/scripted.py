@@ -17,7 +17,7 @@ class Scripted:
 
     def __init__(self, window=4096):
         self.window = window
-        self.requests = []
+        self.requests, self.read_ahead = [], []
         self.answer = lambda request: None
         """A test's own reply to a request; None leaves it to the rules."""
         self.odds = _any_odds
@@ -40,7 +40,11 @@ class Scripted:
     def stream(self, requests, stop):
         for index, request in enumerate(requests):
             assert self.count(prompt_of(request)) + request.max_tokens <= self.window
-            self.requests.append(request)
+            ahead = not (request.max_tokens or request.choices)
+            (self.read_ahead if ahead else self.requests).append(request)
+            if ahead:
+                yield Finished(index, "done", 0, 0)
+                continue
             reply = self.answer(request)
             reply = _by_rule(request) if reply is None else reply
             for piece in re.findall(r"[^.]+\.?|\.", reply):

@@ -51,7 +51,7 @@ def co_write(run: Run, scene: Node, text: str, selection: Selection, note: str =
     yield Progress("Writing")
     before, space = text[: anchor.start], prompts.phrase("space")
     form = run.book.state.settings.form
-    request, sources = _request(run, scene, tool, before, anchor.words, note)
+    request, sources = request_for(run, scene, tool, before, anchor.words, note)
     seeds = (run.seed_for(scene.id, number) for number in range(selection.takes))
     requests = [replace(request, sampling=prose_sampling(s, tool != "continue")) for s in seeds]
     replies, takes, complete = [""] * len(requests), [""] * len(requests), False
@@ -75,7 +75,7 @@ def co_write(run: Run, scene: Node, text: str, selection: Selection, note: str =
         raise UserError("The model offered nothing new; try again, or select a whole sentence.")
 
 
-def _request(
+def request_for(
     run: Run, scene: Node, tool: Tool, before: str, chosen: str, note: str
 ) -> tuple[Request, Sources]:
     prompts = run.prompts()

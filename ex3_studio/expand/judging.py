@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ex3_models.words import count_words, whole_sentences
+from ex3_models.words import count_words, sentences, whole_sentences
 from ex3_studio.insight.style import distinct
 from ex3_studio.insight.vocabulary import words_of
 from ex3_studio.run import Run
@@ -10,7 +10,7 @@ from ex3_studio.text import likeness, terms
 
 TOO_ALIKE = 1.0
 _ALIKE_BY_WORDS, _ALIKE_BY_MEANING = 0.55, 0.8
-_LEAST_NEW_TERMS = 4
+_LEAST_NEW_TERMS, _PLANS_BACK = 4, 12
 
 
 def _nameless(run: Run, text: str) -> str:
@@ -42,6 +42,15 @@ def fault_of_a_plan(run: Run, text: str, unlike: Sequence[str]) -> tuple[float, 
     if len(terms(_nameless(run, text)) - known) < _LEAST_NEW_TERMS:
         return TOO_ALIKE, "This is vague: little in it is new."
     return alike, ""
+
+
+def best_sentence(run: Run, takes: Sequence[str], aim: str, unlike: Sequence[str]) -> str:
+    """Of a plan: the one that keeps nearest its aim, and furthest from the plans before."""
+    if len(takes := list(filter(None, takes))) < 2:
+        return "".join(takes)
+    said = [line for plan in unlike[-_PLANS_BACK:] for line in sentences(plan)]
+    scored = zip(nearness(run, takes, [aim, *said]), takes, strict=True)
+    return max(scored, key=lambda each: each[0][0] - max(each[0][1:], default=0.0))[1]
 
 
 def best_take(run: Run, takes: Sequence[str], beat: str, earlier: Sequence[str]) -> str:

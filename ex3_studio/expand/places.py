@@ -1,5 +1,6 @@
 """Where a scene happens. Unasked, a small model sets every scene in the same nowhere."""
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -27,6 +28,6 @@ def place_in(prompts: Prompts, reply: str) -> str:
     space, words = prompts.phrase("space"), reply.rstrip(".。").split()
     if space:
         name = list(takewhile(lambda word: word not in FUNCTION_WORDS, words[2:]))
-        name = name[:-1] if name[1:] and name[-1].endswith("ed") else name
+        name = name[:-1] if re.search(r"\w{3}ed$", " ".join(name)) else name
         words = [words[0].capitalize(), words[1], *name] if name else []
     return space + space.join(words) + prompts.phrase("place_closing") if words else ""

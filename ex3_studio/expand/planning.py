@@ -88,13 +88,16 @@ def _steer(state: State, plan: Plan, before: Sequence[str], earlier: Sequence[st
     """Away from what the plans before have worn out, and at the end back to the premise."""
     premise, about = state.settings.premise, f"{plan.parent.summary}\n{plan.direction}"
     settles = plan.ends_story and len(earlier) == plan.count - 1
-    stakes = "".join(sentences(premise)[-1:]) if settles else "" if earlier else premise
-    stakes *= plan.parent.id == ROOT
     if plan.kind != "scene":
-        return Steer(worn=bans.for_an_outcome(state) * settles, owed=stakes)
+        aim = premise if plan.parent.id == ROOT and not plan.direction else about.strip()
+        stakes = "".join(sentences(aim)[-1:])
+        if settles:
+            return Steer(worn=bans.for_an_outcome(state), owed=stakes, aims=(aim, stakes))
+        return Steer(owed="" if earlier else aim, aims=(aim,))
     # The words of the chapter's plan are its scenes' to use, until two of them have.
     worn = bans.worn(state, earlier[-_PLANS_BACK:], about if settles else plan.direction)
-    return Steer(True, worn + bans.worn(state, [*before, *earlier][-_PLANS_BACK:], about))
+    worn += bans.worn(state, [*before, *earlier][-_PLANS_BACK:], about)
+    return Steer(placed=True, worn=worn, aims=(about.strip(),))
 
 
 def sentences_in(plan: Plan) -> int:
@@ -184,7 +187,9 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
     capitals = capitals_for(f"{state.settings.premise}\n{parent.summary}") if closed else None
     writer = Summariser(run, prompts, parent.id, capitals, f"{parent.summary}\n{direction}")
     before = [
-        scene.summary for scene in outline.scenes_before(parent)[-_PLANS_BACK:] if scene.summary
+        scene.summary
+        for scene in outline.scenes_before(parent)[-2 * _PLANS_BACK :]
+        if scene.summary
     ]
     titles = [node.title for node in outline]
     children: list[Node] = []

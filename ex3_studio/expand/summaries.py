@@ -9,13 +9,14 @@ from ex3_models.engine import Request, Sampling
 from ex3_models.errors import UserError
 from ex3_studio.book.records import Kind
 from ex3_studio.expand import bans
-from ex3_studio.expand.judging import fault_of_a_plan
+from ex3_studio.expand.judging import best_sentence, fault_of_a_plan
 from ex3_studio.expand.places import place_in, place_request
 from ex3_studio.prompts.beats import things_owed
 from ex3_studio.prompts.builder import Prompt, Prompts
 from ex3_studio.run import Run, Streamed
 
 ATTEMPTS = 3
+_TAKES = 4  # Decoded together, they take less than twice the time of one.
 _SENTENCE_TOKENS = 110
 
 Subjects = Callable[[int, str], Sequence[str]]
@@ -36,6 +37,8 @@ class Steer:
     """Words that it may not have."""
     owed: str = ""
     """A text whose things it should take up."""
+    aims: tuple[str, ...] = ()
+    """For its first sentences: of several takes, the one that is nearest this is kept."""
 
 
 _UNSTEERED = Steer()
@@ -43,6 +46,10 @@ _UNSTEERED = Steer()
 
 def sampling(seed: int) -> Sampling:
     return Sampling(temperature=0.7, min_p=0.1, dry=0.8, seed=seed)
+
+
+def _reseeded(request: Request, count: int) -> list[Request]:
+    return [replace(request, sampling=sampling(request.sampling.seed + n)) for n in range(count)]
 
 
 def sentence_size(prompts: Prompts) -> int:
@@ -122,34 +129,24 @@ class Summariser:
         """
         attempts: list[tuple[float, str, str]] = []
         for attempt in range(ATTEMPTS):
-            text = ""
-            if steer.placed:
-                seed = self.run.seed_for(self.node, "place", purpose, attempt)
-                request = place_request(self.prompts, prompt, unlike)
-                request = replace(request, sampling=sampling(seed), lora=self.run.lora)
-                text = place_in(self.prompts, self.run.ask([request])[0])
+            text = self._place(prompt, unlike, purpose, attempt) if steer.placed else ""
             for number in range(length):
                 seed = self.run.seed_for(self.node, purpose, attempt, number)
+                names = subjects(number, text)
                 request = sentence_request(
-                    self.run,
-                    self.prompts,
-                    prompt,
-                    text,
-                    subjects(number, text),
-                    seed,
-                    self.capitals,
-                    self.note,
+                    self.run, self.prompts, prompt, text, names, seed, self.capitals, self.note
                 )
                 request = replace(
                     request,
                     banned=(*request.banned, *steer.worn),
                     favoured=things_owed(steer.owed, text),
                 )
-                sentence = ""
-                for piece in self.run.stream([request]):
-                    sentence += piece.text
-                    yield Streamed(self.node, "plan", shown + tidy(text + sentence))
-                text += finished(sentence)
+                aim = "".join(steer.aims[number : number + 1])
+                takes = [""] * (_TAKES if aim else 1)
+                for piece in self.run.stream(_reseeded(request, len(takes))):
+                    takes[piece.index] += piece.text
+                    yield Streamed(self.node, "plan", shown + tidy(text + takes[0]))
+                text += best_sentence(self.run, list(map(finished, takes)), aim, unlike)
             if text := tidy(finished(text)):
                 attempts.append((*fault_of_a_plan(self.run, text, unlike), text))
                 if not (attempts[-1][1] or (self.run.careful and unlike)):
@@ -161,6 +158,12 @@ class Summariser:
             )
         _, warning, text = min(attempts)
         return Summary(text, warning)
+
+    def _place(self, prompt: Prompt, unlike: Sequence[str], *purpose: object) -> str:
+        seed = self.run.seed_for(self.node, "place", *purpose)
+        request = place_request(self.prompts, prompt, unlike)
+        takes = _reseeded(replace(request, sampling=sampling(seed), lora=self.run.lora), _TAKES)
+        return next(filter(None, (place_in(self.prompts, t) for t in self.run.ask(takes))), "")
 
     def title(self, prompt: Prompt, summary: str, kind: Kind, taken: Sequence[str] = ()) -> str:
         """A title for the summary that answered `prompt`, or none if all are taken."""

@@ -23,9 +23,13 @@ from ex3_studio.studio.turns import Turns
 
 QUIET_SECONDS = 5.0
 """How long the author must have left the book alone before the model reads it."""
-_PRESENT_SECONDS = 2.0
+_PRESENT_SECONDS, _PAUSE_SECONDS = 2.0, 1.0
 # Two of these at once would plan or write the same node twice.
 _SWEEPING: set[Action] = {"advance", "plan", "continue", "draw", "criticise", "plot"}
+
+
+def _server_of(host: Host) -> str:
+    return server.host if (server := host.server) else ""
 
 
 class Desk:
@@ -41,6 +45,8 @@ class Desk:
         self.surveyor = Surveyor(self.book, host)
         self.problem = ""
         """What went wrong at the last `tend`."""
+        self.server = _server_of(host)
+        """Where text goes, as of the last `tend`, if the model is not this machine's."""
         self.used = time.monotonic()
         self.reservations = 0
         self._morning = date.min, 0
@@ -49,6 +55,8 @@ class Desk:
         self._lock = RLock()
         self._seen = (self.book.version, time.monotonic())
         self._level_at: int | None = None  # The version that was last checked for reading to do.
+        self._ahead: tuple[object, Job] | None = None
+        """The job that reads ahead, after what it was started for."""
         self._present: dict[str, tuple[str, float]] = {}
 
     @property
@@ -77,6 +85,7 @@ class Desk:
                 if job.running and {action, task.action} <= _SWEEPING:
                     raise UserError(f"{by} has the model planning or writing this book; wait.")
             self.stop_reading()
+            self._stop_reading_ahead()
             self.reading = self._level_at = None
             book, host = self.book, self._host
             if task.action == "extract":
@@ -127,6 +136,7 @@ class Desk:
         """For another's use of the book or the model: no reading is begun or left running."""
         with self._lock:
             self.reservations += 1
+            self._stop_reading_ahead()
             if self.reading and self.reading.running:
                 self.stop_reading()
                 self.reading = self._level_at = None
@@ -139,6 +149,7 @@ class Desk:
     def tend(self, quiet: float = QUIET_SECONDS) -> None:
         """Take in outside edits, back up, and bring the facts level with the text."""
         try:
+            self.server = _server_of(self._host)
             self.book.refresh()
             self._backups.take_if_due(self.book)
             self.problem = ""
@@ -154,8 +165,29 @@ class Desk:
                 if lags(self.book.state):
                     self.start(Task("extract"))
                 self._level_at = version
+            if time.monotonic() - since >= _PAUSE_SECONDS:
+                self._read_ahead(version)
+
+    def _read_ahead(self, version: int) -> None:
+        """For the scene that somebody has open. If it fails, so will what they ask for, aloud."""
+        book, host, outline = self.book, self._host, self.book.state.outline
+        shown = (outline.get(node) for node in self.present.values())
+        scene = next((node for node in shown if node and node.kind == "scene"), None)
+        held = self.writing or self.reservations or host.lent or self.server
+        if scene and not (held or scene.locked or (self._ahead and self._ahead[1].running)):
+            model = host.chosen
+            if model and not (self._ahead and self._ahead[0] == (scene.id, version, model)):
+                task = Task("anticipate", scene.id)
+                job = Job(lambda stop: perform(task, book, host, stop, background=True))
+                self._ahead = (scene.id, version, model), job
+
+    def _stop_reading_ahead(self) -> None:
+        if self._ahead:
+            self._ahead[1].end()
+            self._ahead = None
 
     def close(self) -> None:
+        self._stop_reading_ahead()
         self.stop()
         self.stop_reading()
         self.surveyor.stop()

@@ -14,6 +14,7 @@ from ex3_studio.book.book import Book
 from ex3_studio.book.records import ROOT, Node
 from ex3_studio.book.state import State
 from ex3_studio.expand import pacing, planning
+from ex3_studio.expand.anticipating import read_ahead
 from ex3_studio.expand.continuing import continue_book
 from ex3_studio.expand.cowriting import Selection, co_write
 from ex3_studio.expand.drafting import write_scene
@@ -49,6 +50,7 @@ Action = Literal[
     "fix",
     "arcs",
     "try",
+    "anticipate",
 ]
 
 
@@ -123,7 +125,7 @@ def perform(
     run.heed_stop()
     if entry and language not in entry.languages:
         yield Notice(f"{entry.name} does not write Chinese; qwen3-4b is the smallest that does.")
-    if needs_seeding(book.state) and task.action not in ("try", "ask"):
+    if needs_seeding(book.state) and task.action not in ("try", "ask", "anticipate"):
         yield from seed_cast(run)
     yield from _work(task, run, asked_of.text(task.node))
 
@@ -169,3 +171,5 @@ def _work(task: Task, run: Run, text: str) -> Work:
             return name_arcs(run)
         case "try":
             return try_expanding(run, node, task.note)
+        case "anticipate":
+            return read_ahead(run, node)

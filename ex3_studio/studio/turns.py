@@ -5,10 +5,9 @@ from collections.abc import Generator
 from contextlib import closing
 from threading import Condition, Event
 
+from ex3_models.engine import STOP_POLL_SECONDS
 from ex3_models.progress import Progress
 from ex3_studio.run import Report, Stopped, Work
-
-_STOP_POLL_SECONDS = 0.05
 
 
 class Turns:
@@ -52,5 +51,5 @@ class Turns:
                     return
             yield Progress(f"Waiting for the model: number {place} in the queue")
             with self._changed:
-                self._changed.wait(_STOP_POLL_SECONDS)
+                self._changed.wait(STOP_POLL_SECONDS)
         raise Stopped

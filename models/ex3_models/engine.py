@@ -6,7 +6,12 @@ from pathlib import Path
 from threading import Event
 from typing import Literal, Protocol
 
+from ex3_models.errors import UserError
+from ex3_models.words import count_words, whole_sentences
+
 Finish = Literal["done", "limit"]
+WINDOW = 4096
+STOP_POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,13 @@ class Length:
     """From here the reply ends with the paragraph."""
     at_most: int
     """From here the reply ends with the sentence."""
+
+    def is_reached(self, text: str, following: str) -> bool:
+        """Whether to end after `text`, knowing what would follow it."""
+        paragraph_ends = following.startswith("\n") or text.endswith("\n")
+        if count_words(text) < (self.enough if paragraph_ends else self.at_most):
+            return False
+        return whole_sentences(text + following) == text.rstrip()
 
 
 @dataclass(frozen=True)
@@ -97,6 +109,13 @@ class Finished:
     """Of each of the request's choices. They add up to 1."""
     taken_back: int = 0
     """Tokens that were decoded in vain, for a banned phrase."""
+
+
+def past_the_window(tokens: int, window: int) -> UserError:
+    return UserError(
+        f"A prompt of {tokens:,} tokens and its reply do not fit the model's "
+        f"window of {window:,}; shorten the premise, the notes or the summary."
+    )
 
 
 class Engine(Protocol):

@@ -66,7 +66,10 @@ def test_a_scenes_plan_is_who_wants_what_what_stops_them_and_what_changes(run, e
     assert re.match(r"In the \w+, Maren wants", first[0])
     assert last[-1].startswith("In the end, ")
     assert run.book.state.outline.chapters[-1].summary.endswith(last[-1])
-    assert "the truth" in next(r for r in engine.requests if r.opening == "In scene 1,").banned
+    assert (
+        "the truth"
+        in next(r for r in engine.requests if r.opening.startswith("In scene 1,")).banned
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from ex3_models.llama.bans import Bans
+from ex3_models.bans import Bans
 
 BANS = Bans(("the truth", ", her", "深吸一口气"), ("is",))
 

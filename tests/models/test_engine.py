@@ -169,4 +169,4 @@ def test_a_favoured_word_is_likelier(llama):
         takes = (replace(request, sampling=Sampling(1.0, seed=seed)) for seed in range(16))
         return answers(llama, *takes)[0]
 
-    assert pets("rabbit").count(" rabbit") > pets().count(" rabbit")
+    assert pets("dog").count(" dog") > pets().count(" dog")

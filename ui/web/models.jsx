@@ -52,7 +52,10 @@ export function Models({ onChange }) {
       </ul>
       <form class="row" onSubmit={withFields(({ name }) => choose(name))}>
         <label class="grow">
-          <span>Another model: the path of a GGUF file, or a Hugging Face repository</span>
+          <span>
+            Another model: a GGUF file, a Hugging Face repository, or the URL of a server, which is
+            then sent your text
+          </span>
           <input name="name" required />
         </label>
         <button type="submit">Use it</button>

@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from typing import IO, cast
 
-from ex3_models.engine import Finished, Piece, Request
+from ex3_models.engine import STOP_POLL_SECONDS, WINDOW, Finished, Piece, Request
 from ex3_models.errors import UserError
 from ex3_models.llama.protocol import (
     LOADING,
@@ -25,9 +25,6 @@ from ex3_models.llama.protocol import (
     Submit,
     receive,
 )
-
-WINDOW = 4096
-_STOP_POLL_SECONDS = 0.05
 
 
 class LlamaEngine:
@@ -69,7 +66,7 @@ class LlamaEngine:
         return not self._ended.is_set() and not isinstance(self._loading, Failed)
 
     def wait(self, stop: Event) -> None:
-        while not (self._loaded.wait(_STOP_POLL_SECONDS) or stop.is_set()):
+        while not (self._loaded.wait(STOP_POLL_SECONDS) or stop.is_set()):
             pass
 
     @property
@@ -86,7 +83,7 @@ class LlamaEngine:
         with self._call(lambda call: Submit(call, tuple(requests))) as answers:
             while unfinished and not stop.is_set():
                 with suppress(Empty):
-                    answer = _checked(answers.get(timeout=_STOP_POLL_SECONDS))
+                    answer = _checked(answers.get(timeout=STOP_POLL_SECONDS))
                     unfinished -= isinstance(answer, Finished)
                     yield cast(Piece | Finished, answer)
 

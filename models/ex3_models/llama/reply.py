@@ -7,9 +7,8 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
-from ex3_models.engine import Finish, Request
-from ex3_models.errors import UserError
-from ex3_models.llama.bans import Bans
+from ex3_models.bans import Bans
+from ex3_models.engine import Finish, Request, past_the_window
 from ex3_models.llama.context import Context
 from ex3_models.llama.sampler import Sampler
 from ex3_models.words import count_words, sentences, whole_sentences
@@ -25,10 +24,7 @@ class Reply:
         self.call, self.index, self.request = call, index, request
         self.tokens = vocabulary.prompt(request.messages, request.opening)
         if len(self.tokens) + request.max_tokens > window:
-            raise UserError(
-                f"A prompt of {len(self.tokens):,} tokens and its reply do not fit the model's "
-                f"window of {window:,}; shorten the premise, the notes or the summary."
-            )
+            raise past_the_window(len(self.tokens), window)
         self.sequence: int | None = None
         self.read = 0
         self.odds: tuple[float, ...] = ()
@@ -74,7 +70,7 @@ class Reply:
         token = self._reined(logits, may_end)
         ends = token is None or token in self._vocabulary.endings
         piece = "" if token is None or ends else self._decoder.decode(self._vocabulary.piece(token))
-        if token is None or ends or self._long_enough(piece):
+        if token is None or ends or (length and length.is_reached(self._text, piece)):
             self.finish = "done"
         else:
             self.sampler.accept(token)
@@ -128,13 +124,3 @@ class Reply:
         del self.tokens[place - self.written :], self._said[place:], self._starts[place:]
         self._decoder.reset()
         self.sampler.go_back(self.tokens, self._said)
-
-    def _long_enough(self, following: str) -> bool:
-        """Whether to end here, knowing the text that would follow."""
-        length = self.request.length
-        if not length:
-            return False
-        paragraph_ends = following.startswith("\n") or self._text.endswith("\n")
-        if count_words(self._text) < (length.enough if paragraph_ends else length.at_most):
-            return False
-        return whole_sentences(self._text + following) == self._text.rstrip()

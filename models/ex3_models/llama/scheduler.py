@@ -136,7 +136,9 @@ class Scheduler:
             next(paused for paused in self._seated() if paused not in due).sequence = None
         free = self._free()
         # Background work branches off, and leaves the author's context where it is.
-        if source in alike.intersection(free) and not reply.request.background:
+        # Reading ahead is the author's context.
+        background = reply.request.background and reply.request.max_tokens > 0
+        if source in alike.intersection(free) and not background:
             sequence = source
         else:
             sequence = min(free, key=lambda sequence: len(self._held[sequence]))
@@ -145,7 +147,6 @@ class Scheduler:
         reply.tokens = self._held[source][:kept] + reply.tokens[matched:]
         reply.sequence, self._read_with[sequence] = sequence, reply.adapter
         self._held[sequence] = reply.tokens[: self._context.trim(sequence, kept)]
-        background = reply.request.background
         self._of_background = self._of_background - {sequence} | (
             {sequence} if background else set()
         )

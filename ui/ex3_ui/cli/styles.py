@@ -80,7 +80,7 @@ def corpus(
 def _fetch(books: list[Path], host: Host, model: str | None) -> None:
     teaching.require_prose(books)
     if model:
-        follow(host.shelf.get(model))
+        follow(host.fetch(model))
 
 
 def _line(adapter: Adapter) -> str:

@@ -35,6 +35,7 @@ def desk_view(seat: Seat) -> dict[str, Any]:
         view["error"] = without_paths(view["error"])
     return views | {
         "job": views["job"] and views["job"] | {"background": job is desk.reading},
+        "server": desk.server,
         "version": desk.book.version,
         "answer": question and question.answer and asdict(question.answer),
         "trial": trial and trial.trial and asdict(trial.trial),

@@ -57,6 +57,9 @@ def offers(host: Host) -> list[Offer]:
         for code, (name, megabytes) in ENCODERS.items()
         if not host.encoder(code)
     ]
+    if chosen and (server := host.server):
+        label = f"{server.model or 'A model'} at {server.host}"
+        listed.append(Offer(chosen, label, "Your text is sent to this server.", True, True))
     return listed + [
         Offer(
             str(file),

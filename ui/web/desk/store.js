@@ -18,6 +18,8 @@ export const others = signal({});
 export const survey = signal();
 export const problem = signal("");
 export const model = signal();
+// The host that text is sent to, if the model is not on this machine.
+export const server = signal("");
 export const dialog = signal();
 export const toast = signal();
 export const answer = signal();
@@ -188,6 +190,7 @@ function heard(now) {
   batch(() => {
     version.value = now.version;
     problem.value = now.problem;
+    server.value = now.server;
     job.value = now.job;
     survey.value = now.survey;
     for (const [name, held] of Object.entries({ answer, trial, me, others })) {
@@ -204,7 +207,7 @@ export function openBook() {
   effect(() => void (may("author") && untracked(startSaving)));
   effect(() => void (may("owner") && loadModel()));
   effect(() => {
-    const here = me.value.name && version.value && { node: selected.value };
+    const here = version.value !== undefined && { node: selected.value };
     if (here && here.node !== reported) post(inBook("presence"), here).catch(() => {});
     reported = here?.node;
   });

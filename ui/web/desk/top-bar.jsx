@@ -5,7 +5,7 @@ import { Button, counted, Menu, Tabs } from "../controls.jsx";
 import { ThemeSwitch } from "../theme.jsx";
 import { flush, saving } from "./autosave.js";
 import { focusMode, smartQuotes, toggle } from "./preferences.js";
-import { may, me, model, open, others, outline, room, seek } from "./store.js";
+import { may, me, model, open, others, outline, room, seek, server } from "./store.js";
 
 function Saved() {
   const { busy, error } = saving.value;
@@ -60,6 +60,7 @@ export function TopBar() {
           />
           <span class="grow" />
           <People />
+          {server.value && <span class="badge stale">Text is sent to {server.value}</span>}
           {may("editor") && outline.value.awaiting > 0 && (
             <Button look="quiet" onClick={() => open("awaiting")}>
               {outline.value.awaiting} waiting

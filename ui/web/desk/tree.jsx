@@ -1,6 +1,6 @@
 // The outline.
 import { signal, useComputed, useSignalEffect } from "@preact/signals";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Button } from "../controls.jsx";
 import * as arrange from "./arranging.js";
 import { fetchAhead, may, others, outline, select, selected, view } from "./store.js";
@@ -143,7 +143,8 @@ function navigate(rows, event) {
 
 export function Tree() {
   const rows = visible(outline.value.rows);
-  useEffect(() => {
+  // Not after the first paint: by then a key may have brought the focus here, unseen.
+  useLayoutEffect(() => {
     for (const kind of ["focusin", "pointerdown"]) {
       addEventListener(kind, (event) => {
         hasFocus = !!event.target.closest?.("[role=tree]");
