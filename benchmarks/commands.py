@@ -1,6 +1,5 @@
 """Runs the product and the yardstick as their users would: each in a process of its own."""
 
-import json
 import subprocess
 import sys
 import time
@@ -22,12 +21,3 @@ def seconds_for_ex3(*arguments: object) -> float:
 
 def gguf_of(model: str) -> str:
     return output_of("-m", "ex3_ui", "models", "get", model).splitlines()[-1]
-
-
-def row_beside_paper(name: object, words: int, seconds: float, *paper_arguments: object) -> str:
-    paper = json.loads(output_of(HERE / "paper_pipeline.py", *paper_arguments))
-    ours, theirs = 60 * words / seconds, paper["words_per_minute"]
-    return f"| {name} | {words:,} | {ours:.0f} | {theirs:.0f} | {ours / theirs:.2f} |"
-
-
-TABLE_HEAD = "| input | words | words a minute | the paper's | ratio |\n|---|---|---|---|---|"

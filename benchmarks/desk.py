@@ -54,27 +54,29 @@ _SAVES = """() => performance.getEntriesByType("resource")
   .filter((entry) => entry.name.endsWith("/save")).map((entry) => entry.duration)"""
 
 
-def prepare(manuscript: Path, path: Path) -> str:
-    """Import it, with as large a cast as Extract would take hours to give it.
+def give_a_cast(book: Book) -> None:
+    """As large as Extract would take hours to give it."""
+    state = book.state
+    census = Census.of(state.text(scene.id) for scene in state.outline.scenes)
+    with book.change("Cast") as change:
+        for name, _ in census.names.most_common(ENTITIES):
+            change.put(Entity(id=change.new_id(Entity), name=name, kind="character"))
+    with book.change("Facts") as change:
+        for scene in state.outline.scenes:
+            lines = sentences(state.text(scene.id))
+            named = [(e, line) for line in lines for e in book.state.cast.named_in(line)[:1]]
+            for entity, line in named[:FACTS_PER_SCENE]:
+                key = change.new_id(Fact)
+                change.put(
+                    Fact(id=key, entity=entity.id, text=line[:90], scene=scene.id, quote=line)
+                )
 
-    Gives the id of a new last scene, long enough to keep the model writing.
-    """
+
+def prepare(manuscript: Path, path: Path) -> str:
+    """Import it. Gives the id of a new last scene, long enough to keep the model writing."""
     Arrival.of(manuscript).create(path)
     with Book.open(path) as book:
-        state = book.state
-        census = Census.of(state.text(scene.id) for scene in state.outline.scenes)
-        with book.change("Cast") as change:
-            for name, _ in census.names.most_common(ENTITIES):
-                change.put(Entity(id=change.new_id(Entity), name=name, kind="character"))
-        with book.change("Facts") as change:
-            for scene in state.outline.scenes:
-                lines = sentences(state.text(scene.id))
-                named = [(e, line) for line in lines for e in book.state.cast.named_in(line)[:1]]
-                for entity, line in named[:FACTS_PER_SCENE]:
-                    key = change.new_id(Fact)
-                    change.put(
-                        Fact(id=key, entity=entity.id, text=line[:90], scene=scene.id, quote=line)
-                    )
+        give_a_cast(book)
         scene_id = editing.add(book, editing.add(book, "book", "chapter"), "scene")
         editing.set_options(book, scene_id, {"words": 20_000})
         return scene_id
@@ -160,12 +162,8 @@ def main() -> None:
         (home / "models" / gguf.name).symlink_to(gguf)
         browser = playwright.chromium.launch(**launch_options())
         print("| what | samples | median, ms | 95th percentile, ms |\n|---|---|---|---|")
-        start = time.perf_counter()
         with studio(home) as address:
             page = browser.new_page(base_url=address, viewport={"width": 1440, "height": 900})
-            page.goto("/")
-            page.get_by_role("button", name="Start the book").wait_for()
-            report("the studio starts, to a usable page", [(time.perf_counter() - start) * 1000])
             measure(page, last_scene, copies)
 
 

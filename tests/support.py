@@ -56,8 +56,8 @@ def leaves(node, kind="scene"):
     return found + [leaf for child in node["children"] for leaf in leaves(child, kind)]
 
 
-def wait_until(holds):
-    deadline = time.monotonic() + 30
+def wait_until(holds, seconds=30):
+    deadline = time.monotonic() + seconds
     while not holds():
         assert time.monotonic() < deadline
         time.sleep(0.01)

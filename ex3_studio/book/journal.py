@@ -78,6 +78,11 @@ class Journal:
     def latest(self) -> int:
         return int(self._database.execute("SELECT max(id) FROM changesets").fetchone()[0] or 0)
 
+    @property
+    def begun(self) -> float:
+        """When the book was started, which tells it from another of the same name."""
+        return self.entry(1).time
+
     def record(self, maker: Maker, label: str, revisions: Sequence[Revision]) -> int:
         with self._database as database:
             changeset = database.execute(

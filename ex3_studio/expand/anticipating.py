@@ -14,4 +14,4 @@ def read_ahead(run: Run, scene: Node) -> Work:
     yield Progress("Reading ahead")
     text = "" if state.proposals_for(scene, "draft") else state.text(scene.id)
     request, _ = request_for(run, scene, "continue", text, "", "")
-    run.ask([replace(request, max_tokens=0, length=None, grammar=None, background=True)])
+    run.ask([replace(request, max_tokens=0, length=None, grammar=None)])

@@ -122,14 +122,12 @@ def strangers(state: State, scene: Node, told: str) -> tuple[str, ...]:
         "\n".join(other.summary for other in scenes[at + 1 : at + 1 + _SCENES_BACK])
     )
     met = cast.people_in("\n".join((told, scene.summary)))
-    unmet = [
-        person
-        for person in awaited
-        if person not in met
-        and not any(
-            person in cast.people_in(state.text(other.id)) for other in reversed(scenes[:at])
-        )
-    ]
+    unmet = [person for person in awaited if person not in met]
+    for other in reversed(scenes[:at]):
+        if not unmet:
+            break
+        present = cast.people_in(state.text(other.id))
+        unmet = [person for person in unmet if person not in present]
     taken = {
         part
         for person in cast.characters

@@ -29,6 +29,7 @@ _TALK_OF_THE_TASK = re.compile(
     r"|(好的|以下是|下面是).*(正文|场景|小说)",
     re.IGNORECASE,
 )
+_SHORT_LINE = 25
 _FINISHED = re.compile(rf"[.!?…。！？—,:;，：-][{CLOSERS}]*$")
 
 
@@ -41,7 +42,14 @@ def clean_prose(reply: str, form: Form = "prose") -> str:
     lines = [line.strip() for line in _REASONING.sub("", reply).splitlines() if line.strip()]
     if form == "screenplay":
         kept = (line for line in lines if is_heading(line) or not _is_aside(line))
-        return "\n\n".join(dict.fromkeys(map(str, elements(kept))))  # A model loops on a line.
+        told = list(map(str, elements(kept)))
+        # A model loops on a line. A short one, such as "No.", may well be meant twice.
+        fresh = (
+            line
+            for at, line in enumerate(told)
+            if line not in told[:at] or (len(line) < _SHORT_LINE and line != told[at - 1])
+        )
+        return "\n\n".join(fresh)
     story = []
     for number, line in enumerate(lines, 1):
         heading = line.startswith(("#", "**", "```")) or (

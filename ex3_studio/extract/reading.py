@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ex3_models.engine import Request
 from ex3_models.progress import Progress
 from ex3_models.words import count_words
 from ex3_studio.book.records import ROOT, Node, Passage, Reading, digest
@@ -72,7 +73,14 @@ def read_scene(run: Run, scene: Node, summaries: bool = False) -> Work:
             done.add(passage.digest)
             others = [p for p in wanted if p.digest in done and p is not passage]
             reader = Reader(run, prompts, context, words, census)
-            wanted[index] = _read_passage(reader, passage, scene, others, summaries)
+            ahead = [
+                Request(
+                    prompts.passage(text[p.start : p.end]).messages, 0, background=run.background
+                )
+                for p in wanted[index + 1 : index + 2]
+                if p.digest not in done
+            ]
+            wanted[index] = _read_passage(reader, passage, scene, others, summaries, ahead)
         words_done += count_words(words)
         yield Progress(label, words_done, state.words(scene), "words")
     run.recall.index(text)
@@ -95,8 +103,14 @@ def _texts(run: Run, state: State) -> Iterator[str]:
 
 
 def _read_passage(
-    reader: Reader, passage: Passage, scene: Node, others: list[Passage], summarise: bool
+    reader: Reader,
+    passage: Passage,
+    scene: Node,
+    others: list[Passage],
+    summarise: bool,
+    ahead: list[Request],
 ) -> Passage:
+    """`ahead` reads the next passage, while the replies about this one are written."""
     run = reader.run
     sightings = reader.sightings()
     with run.book.change("Take notes", run.maker) as change:
@@ -106,7 +120,7 @@ def _read_passage(
     long = count_words(reader.text) > _OWN_SUMMARY_WORDS
     if summarise and long:
         requests.append(summary_request(run, reader.prompts, reader.text))
-    replies = run.ask(requests)
+    replies = run.ask([*requests, *ahead])[: len(requests)]
     if summarise:
         summary = summary_in(replies.pop() if long else "", reader.text)
         passage = passage.model_copy(update={"summary": summary})

@@ -37,7 +37,7 @@ class Desk:
 
     def __init__(self, path: Path, host: Host, backups: Path, turns: Turns) -> None:
         self.book = Book.open(path)
-        self.begun = self.book.journal.entry(1).time
+        self.begun = self.book.journal.begun
         self.reading: Job | None = None
         """Extract, which gives way to any other job."""
         self.asked: dict[tuple[str, Action], Job] = {}
@@ -178,7 +178,7 @@ class Desk:
             model = host.chosen
             if model and not (self._ahead and self._ahead[0] == (scene.id, version, model)):
                 task = Task("anticipate", scene.id)
-                job = Job(lambda stop: perform(task, book, host, stop, background=True))
+                job = Job(lambda stop: perform(task, book, host, stop))
                 self._ahead = (scene.id, version, model), job
 
     def _stop_reading_ahead(self) -> None:

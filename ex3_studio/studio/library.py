@@ -48,10 +48,9 @@ class Library:
         return self.folder / name
 
     def begun(self, name: str) -> float:
-        """When the book was started, which tells it from another of the same name."""
         try:
             with closing(Journal(Folder(self.path(name)).journal)) as journal:
-                return journal.entry(1).time
+                return journal.begun
         except sqlite3.Error as error:
             raise Folder(self.path(name)).damaged("history.sqlite") from error
 

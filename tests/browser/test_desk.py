@@ -5,7 +5,7 @@ from ex3_studio.book import entities
 from ex3_studio.book.book import Book
 from ex3_studio.expand.start import NewBook
 from tests.browser.steps import append, choose, field, open_node, press, saved, tab
-from tests.support import add_scene, type_in
+from tests.support import add_scene, type_in, wait_until
 
 
 def test_a_blank_book_needs_no_model(page, studio, home):
@@ -30,6 +30,19 @@ def test_a_model_of_ones_own_can_be_chosen(page, home, tmp_path):
         press(page, "Use it")
         expect(page.locator(".models")).to_contain_text(answer)
     assert Host(home).chosen == str(tmp_path / "mine.gguf")
+
+
+def test_the_page_says_when_text_goes_to_a_server(page, book, home, address):
+    open_node(page)
+    expect(page.get_by_text("Text is sent to")).to_have_count(0)
+    home.settings.write_text(f'{{"model": "{address}/v1"}}')
+    expect(page.get_by_text(f"Text is sent to {address.removeprefix('http://')}")).to_be_visible()
+
+
+def test_the_scene_that_is_open_is_read_ahead(page, book, engine):
+    open_node(page, add_scene(book, summary="Maren waits."))
+    wait_until(lambda: engine.read_ahead)
+    assert "Maren waits." in engine.read_ahead[0].messages[-1].text
 
 
 def test_a_job_outlives_its_tab_and_stop_keeps_the_draft(page, book, engine):

@@ -28,20 +28,20 @@ def answers(engine, *requests):
     return texts, ends
 
 
-def test_several_requests_each_get_their_own_answer(llama):
+def test_several_requests_each_get_their_own_answer(each):
     questions = [asking(f"What is the capital of {land}?") for land in ("France", "Italy", "Japan")]
-    texts, _ = answers(llama, *questions)
+    texts, _ = answers(each, *questions)
     assert [re.search("Paris|Rome|Tokyo", text)[0] for text in texts] == ["Paris", "Rome", "Tokyo"]
 
 
-def test_more_requests_than_sequences_all_finish(llama):
-    _, ends = answers(llama, *(asking(f"Count from {n}.", 3) for n in range(20)))
+def test_more_requests_than_sequences_all_finish(each):
+    _, ends = answers(each, *(asking(f"Count from {n}.", 3) for n in range(20)))
     assert [end.index for end in ends] == list(range(20))
 
 
-def test_a_grammar_holds_the_reply(llama):
+def test_a_grammar_holds_the_reply(each):
     form = gbnf.grammar(gbnf.one_of(["zebra", "石头"]))
-    assert answers(llama, asking("Name a colour.", grammar=form))[0][0] in ("zebra", "石头")
+    assert answers(each, asking("Name a colour.", grammar=form))[0][0] in ("zebra", "石头")
 
 
 def test_a_broken_grammar_is_an_error_and_the_engine_goes_on(llama):
@@ -59,9 +59,9 @@ def test_a_conversation_is_read_only_once(llama):
     assert after.read < 25
 
 
-def test_a_seed_decides_the_text(llama):
+def test_a_seed_decides_the_text(each):
     def story(seed):
-        return answers(llama, asking("Tell a story.", sampling=Sampling(1.0, seed=seed)))[0]
+        return answers(each, asking("Tell a story.", sampling=Sampling(1.0, seed=seed)))[0]
 
     story(1)  # So that the runs compared start from the same cache.
     assert story(1) == story(1) != story(2)
@@ -74,33 +74,33 @@ def test_dry_breaks_a_loop(llama):
     assert varied.count("sat on the mat") < plain.count("sat on the mat")
 
 
-def test_a_length_is_kept_to_and_ends_on_a_sentence(llama):
+def test_a_length_is_kept_to_and_ends_on_a_sentence(each):
     request = asking(
         "Tell a story.", 400, sampling=Sampling(0.7, seed=3), length=Length(60, 70, 80)
     )
-    text = answers(llama, request)[0][0].rstrip()
+    text = answers(each, request)[0][0].rstrip()
     assert 60 <= count_words(text) <= 130
     assert re.search(r"[.!?]\W?$", text)
 
 
-def test_stop_ends_the_stream(llama):
+def test_stop_ends_the_stream(each):
     stop, events = Event(), []
-    for event in llama.stream([asking("Tell a story.", 900, length=Length(600, 600, 600))], stop):
+    for event in each.stream([asking("Tell a story.", 900, length=Length(600, 600, 600))], stop):
         events.append(event)
         stop.set()
     assert len(events) == 1
     assert not isinstance(events[0], Finished)
 
 
-def test_a_rest_changes_no_reply(llama):
+def test_a_rest_changes_no_reply(each):
     question = asking("What is the capital of France?")
-    llama.rest(0.2)
-    assert "Paris" in answers(llama, question)[0][0]
+    each.rest(0.2)
+    assert "Paris" in answers(each, question)[0][0]
 
 
-def test_a_prompt_past_the_window_is_refused(llama):
+def test_a_prompt_past_the_window_is_refused(each):
     with pytest.raises(UserError, match="window"):
-        answers(llama, asking("word " * llama.window))
+        answers(each, asking("word " * each.window))
 
 
 def test_a_truncated_model_is_named(small_model, tmp_path):
@@ -130,11 +130,15 @@ def _reply(engine, text, opening="", most=40, **options):
     return "".join(p.text for p in engine.stream([request], Event()) if isinstance(p, Piece))
 
 
-@pytest.mark.parametrize("grammar", [None, "root ::= [a-zA-Z ,.]+"])
-def test_the_model_backs_up_over_a_banned_phrase_and_none_of_it_is_streamed(llama, grammar):
+@pytest.mark.parametrize(
+    ("each", "grammar"),
+    [("own", None), ("own", "root ::= [a-zA-Z ,.]+"), ("llamacpp", None), ("schema", None)],
+    indirect=["each"],
+)
+def test_the_model_backs_up_over_a_banned_phrase_and_none_of_it_is_streamed(each, grammar):
     asked = "What is the capital of France?"
-    assert "capital of France" in _reply(llama, asked, grammar=grammar)
-    reply = _reply(llama, asked, grammar=grammar, banned=("Capital  of france", "Par"))
+    assert "capital of France" in _reply(each, asked, grammar=grammar)
+    reply = _reply(each, asked, grammar=grammar, banned=("Capital  of france", "Par"))
     assert "capital of france" not in reply.lower()
     assert "Paris" in reply
 
@@ -151,8 +155,8 @@ def test_a_ban_on_all_that_the_model_wants_to_say_is_no_dead_end(llama):
 @pytest.mark.parametrize(
     ("opening", "allowed"), [('She said, "One, two,', True), ("One, two,", False)]
 )
-def test_a_phrase_can_be_banned_outside_speech_only(llama, opening, allowed):
-    reply = _reply(llama, "Count to five.", opening, 4, banned_unquoted=("three",))
+def test_a_phrase_can_be_banned_outside_speech_only(each, opening, allowed):
+    reply = _reply(each, "Count to five.", opening, 4, banned_unquoted=("three",))
     assert ("three" in reply) == allowed
 
 
@@ -170,3 +174,24 @@ def test_a_favoured_word_is_likelier(llama):
         return answers(llama, *takes)[0]
 
     assert pets("dog").count(" dog") > pets().count(" dog")
+
+
+def test_choices_are_weighed(each):
+    request = asking(
+        "What is the capital of France?", 0, opening="It is", choices=(" Rome", " Paris")
+    )
+    rome, paris = answers(each, request)[1][0].odds
+    assert (paris > rome, paris + rome) == (True, pytest.approx(1))
+
+
+def test_a_reply_carries_on_from_its_opening(each):
+    form = gbnf.grammar('" "', gbnf.one_of(["Paris", "Rome"]))
+    assert _reply(each, "Capital of France?", "The capital is", grammar=form) in (" Paris", " Rome")
+    assert _reply(each, "Count to five.", "One, two, three,", 3).startswith(" four")
+
+
+def test_what_was_read_ahead_outlasts_background_work(llama):
+    ahead = asking("The tide went out over the flats. " * 40 + "Go on.", 0)
+    answers(llama, ahead)
+    answers(llama, asking("Name a fish.", 2, background=True))
+    assert answers(llama, replace(ahead, max_tokens=2))[1][0].read == 1

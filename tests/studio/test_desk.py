@@ -101,3 +101,20 @@ def test_people_take_turns_and_see_their_place(desk, engine):
     trial.wait()
     asked = [prompt.rpartition("this scene: ")[2].strip()[:10] for prompt in engine.prose_prompts]
     assert list(dict.fromkeys(asked)) == ["Maren wait", "Maren runs", "Tobias lie", "Ilse comes"]
+
+
+@pytest.mark.parametrize(("text", "action"), [("", "write"), ("The tide came in.", "cowrite")])
+def test_the_model_reads_ahead_what_the_open_scene_will_ask(desk, engine, text, action):
+    scene = add_scene(desk.book, text, "Maren waits.")
+    desk.start(Task("ideas", scene)).wait()  # Which finds the cast.
+
+    def has_read_ahead():
+        desk.attend("", scene)
+        desk.tend(quiet=3600)
+        return engine.read_ahead
+
+    wait_until(has_read_ahead)
+    desk.start(Task(action, scene)).wait()
+    (ahead,), asked = engine.read_ahead, next(r for r in engine.requests if r.length)
+    assert ahead.messages == asked.messages
+    assert asked.opening.startswith(ahead.opening)

@@ -16,7 +16,7 @@ from ex3_models.llama.vocabulary import Vocabulary
 from ex3_models.machine import Machine
 
 SEQUENCES = 8
-_FORK_CELLS = 512  # Room beside a full window for the short requests that branch from it.
+FORK_CELLS = 512  # Room beside a full window for the short requests that branch from it.
 _NO_ROOM = 1
 _ROWS_AT_ONCE = 4
 
@@ -59,12 +59,14 @@ class Context:
     def _load(self, path: Path, window: int, gpu_layers: int, threads: int) -> bool:
         options = lib.llama_model_default_params()
         options.n_gpu_layers = gpu_layers
+        if not gpu_layers:  # Weights are rearranged for a CPU: a mapped file is a second copy.
+            options.load_mode = lib.LLAMA_LOAD_MODE_NONE
         self._model: Any = lib.llama_model_load_from_file(bytes(path), options)
         if not self._model:
             return False
         self.window: int = min(window, lib.llama_model_n_ctx_train(self._model) or window)
         settings = lib.llama_context_default_params()
-        settings.n_ctx = self.window + _FORK_CELLS
+        settings.n_ctx = self.window + FORK_CELLS
         settings.n_batch = settings.n_ubatch = self.batch_size
         settings.n_seq_max = SEQUENCES + 1  # The last is for padding.
         settings.n_threads = settings.n_threads_batch = threads

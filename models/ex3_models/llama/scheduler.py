@@ -107,12 +107,14 @@ class Scheduler:
     def _batch(self, due: list[Reply]) -> tuple[list[Row], list[Reply]]:
         rows: list[Row] = []
         owners: list[Reply] = []
-        # Those that are writing go first: a long prompt must not hold up another's stream.
+        # Those that are writing go first: a long prompt must not hold up another's stream. It is
+        # read in small helpings, since a token costs far less to write in such company than alone.
+        size = self._context.batch_size // (4 if any(reply.written for reply in due) else 1)
         for reply in sorted(due, key=lambda reply: not reply.written):
             if reply.sequence is None:
                 continue
             start, total = len(self._held[reply.sequence]), len(reply.tokens)
-            for at in range(start, min(total, start + self._context.batch_size - len(rows))):
+            for at in range(start, min(total, start + size - len(rows))):
                 rows.append(Row(reply.sequence, at, reply.tokens[at], at == total - 1))
                 owners.append(reply)
         return rows, owners
@@ -136,8 +138,7 @@ class Scheduler:
             next(paused for paused in self._seated() if paused not in due).sequence = None
         free = self._free()
         # Background work branches off, and leaves the author's context where it is.
-        # Reading ahead is the author's context.
-        background = reply.request.background and reply.request.max_tokens > 0
+        background = reply.request.background
         if source in alike.intersection(free) and not background:
             sequence = source
         else:

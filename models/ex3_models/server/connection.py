@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import httpx2
@@ -12,7 +13,7 @@ import openai
 from ex3_models.engine import WINDOW, Finish, Request
 from ex3_models.errors import UserError
 from ex3_models.server.address import KEY_VARIABLE, Address
-from ex3_models.server.dialects import Dialect, dialect_of, extras
+from ex3_models.server.dialects import Dialect, dialect_of, extras, for_a_schema
 
 SILENCE_SECONDS = 300.0
 _CONNECT_SECONDS, _RETRIES = 5.0, 3
@@ -53,33 +54,41 @@ class Connection:
 
     async def pieces(self, request: Request) -> AsyncGenerator[tuple[str, Finish | None]]:
         """The reply as the server sends it. The last piece says how it ended."""
-        quoted, text, sent = bool(request.grammar) and self.dialect == "schema", "", 0
+        opening, text, sent = request.opening, "", 0
+        if self.dialect == "schema":
+            request = for_a_schema(request)
+        quoted = self.dialect == "schema" and request.grammar
         with self._explained():
             async with await self._create(request, stream=True) as chunks:
                 async for chunk in chunks:
                     for choice in chunk.choices:
                         text += choice.delta.content or ""
                         ended = choice.finish_reason
-                        reply = _without_echo(text, request.opening, bool(ended))
-                        # A schema's reply is a JSON string, which is whole only at its end.
-                        if quoted:
-                            reply = reply.strip().removeprefix('"').removesuffix('"') * bool(ended)
+                        reply = text
+                        if quoted:  # A JSON string, which is whole only at its end.
+                            reply = text.strip().removeprefix('"').removesuffix('"') * bool(ended)
+                        reply = _without_echo(reply, opening, bool(ended))
                         yield reply[sent:], ended and ("limit" if ended == "length" else "done")
                         sent = len(reply)
                         if ended:
                             return
             raise httpx2.RemoteProtocolError("The reply broke off.")
 
+    async def likeliest(self, request: Request) -> list[tuple[str, float]]:
+        """The tokens that the reply might start with, and their odds, if the server tells."""
+        plain = replace(request, max_tokens=1, grammar=None)
+        with self._explained():
+            answer = await self._create(plain, logprobs=True, top_logprobs=_LIKELIEST)
+            told = answer.choices[0].logprobs
+            tops = told.content[0].top_logprobs if told and told.content else []
+            return [(each.token, math.exp(each.logprob)) for each in tops]
+
     async def odds(self, request: Request) -> tuple[float, ...]:
         """A choice that is not among the likeliest first tokens has next to none."""
-        with self._explained():
-            answer = await self._create(request, logprobs=True, top_logprobs=_LIKELIEST)
-        told = answer.choices[0].logprobs
-        if not (told and told.content):
+        if not (starts := await self.likeliest(request)):
             raise UserError(f"{self._address.host} tells no log probabilities; use another server.")
-        starts = [(each.token.strip(), each.logprob) for each in told.content[0].top_logprobs]
         weights = [
-            1e-9 + sum(math.exp(p) for t, p in starts if t and choice.strip().startswith(t))
+            1e-9 + sum(p for t, p in starts if t.strip() and choice.strip().startswith(t.strip()))
             for choice in request.choices
         ]
         return tuple(weight / sum(weights) for weight in weights)
@@ -90,10 +99,10 @@ class Connection:
         return await self.client.chat.completions.create(
             model=self.model,
             messages=messages,
-            max_tokens=request.max_tokens or 1,
+            max_tokens=request.max_tokens,
             temperature=request.sampling.temperature,
             seed=request.sampling.seed,
-            extra_body=extras(self.dialect, request, bool(request.opening)),
+            extra_body=extras(self.dialect, request),
             **options,
         )
 

@@ -2,13 +2,16 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any, Literal
 
 from ex3_models.engine import Request
+from ex3_models.grammar import literal
 
 Dialect = Literal["llamacpp", "vllm", "schema"]
 """The last is for any other server, such as Ollama or LM Studio, which takes only JSON schemas."""
 
+_QUOTE_TOKENS = 4
 _GBNF = re.compile(r'"(?:\\.|[^"\\])*"|\[(?:\\.|[^\]\\])*\]|[a-z]+|\S')
 
 
@@ -33,9 +36,22 @@ def pattern_of(grammar: str) -> str:
     return f"^({whole('root')})$"
 
 
-def extras(dialect: Dialect, request: Request, carries_on: bool) -> dict[str, Any]:
+def for_a_schema(request: Request) -> Request:
+    """A schema holds a reply from its very start, so the opening has to be part of it.
+
+    Prose would be written all over again that way, and so goes without its grammar.
+    """
+    if not request.grammar or request.length:
+        return replace(request, grammar=None)
+    rules = request.grammar.replace("root ::=", "rest ::=", 1)
+    whole = f"root ::= {literal(request.opening)} rest\n{rules}"
+    tokens = request.max_tokens + len(request.opening.encode()) // 2 + _QUOTE_TOKENS
+    return replace(request, opening="", grammar=whole, max_tokens=tokens)
+
+
+def extras(dialect: Dialect, request: Request) -> dict[str, Any]:
     """The fields of a request that are not OpenAI's own."""
-    grammar, sampling = request.grammar, request.sampling
+    grammar, sampling, carries_on = request.grammar, request.sampling, bool(request.opening)
     if dialect == "schema":
         schema = grammar and {"type": "string", "pattern": pattern_of(grammar)}
         form = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}

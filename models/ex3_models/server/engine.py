@@ -11,7 +11,7 @@ from ex3_models.engine import STOP_POLL_SECONDS, Finished, Piece, Request, past_
 from ex3_models.errors import UserError
 from ex3_models.server.address import Address
 from ex3_models.server.connection import SILENCE_SECONDS, Connection
-from ex3_models.server.steering import steered
+from ex3_models.server.steering import Steering
 
 
 class ServerEngine:
@@ -96,8 +96,8 @@ class ServerEngine:
         if not request.max_tokens:
             odds = await self.connection.odds(request) if request.choices else ()
             return Finished(index, "done", 0, 0, odds)
-        finish, written = await steered(self.connection, request, lambda t: send(Piece(index, t)))
-        return Finished(index, finish, 0, written)
+        steering = Steering(self.connection, request, lambda text: send(Piece(index, text)))
+        return Finished(index, await steering.run(), 0, steering.written)
 
     async def _hang_up(self) -> None:
         others = asyncio.all_tasks() - {asyncio.current_task()}
