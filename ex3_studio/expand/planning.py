@@ -4,112 +4,42 @@ Children are asked for one at a time. The count is then exact, each gets the pro
 in the story, and a weak one is tried again without the others.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ex3_models.errors import UserError
 from ex3_models.progress import Progress
-from ex3_models.words import count_words, sentences
+from ex3_models.words import count_words
 from ex3_studio.book.editing import insert
 from ex3_studio.book.records import ROOT, Node, Proposal
-from ex3_studio.book.state import State
-from ex3_studio.expand import bans, shape
+from ex3_studio.expand import shape
+from ex3_studio.expand.steering import (
+    PLANS_BACK,
+    SENTENCES,
+    outcome_of,
+    people_of,
+    premises_names,
+    sentences_in,
+    steer_for,
+    subjects_for,
+)
 from ex3_studio.expand.summaries import (
     Steer,
-    Subjects,
     Summariser,
     Summary,
     finished,
     sentence_request,
     tidy,
 )
-from ex3_studio.extract.proper_names import capitals_for
 from ex3_studio.prompts.builder import Plan, Prompt
-from ex3_studio.prompts.templates import phrase
 from ex3_studio.run import Run, Work
 
-_SENTENCES, _BEATS = 2, 3
 _IDEAS = 3
-_RECENT, _LEADS, _PLANS_BACK = 3, 4, 6
 _WHOLE_PREMISE_WORDS = 25
 
 
 def _anyone(_number: int, _before: str) -> Sequence[str]:
     return ()
-
-
-def _people(state: State, *texts: str) -> list[str]:
-    return list(map(state.cast.familiar, state.cast.people_in("\n".join(texts))))
-
-
-def subjects_for(state: State, plan: Plan, earlier: Sequence[str]) -> Subjects:
-    """Lets the people of the parent lead, and sees to it that none of them is left out."""
-    about = state.settings.premise if plan.parent.id == ROOT else plan.parent.summary
-    owed = _people(state, about or plan.parent.summary)
-    if state.words(plan.parent):  # The book has moved on from its premise.
-        owed = _people(state, plan.direction, *reversed(earlier[-_RECENT:]))[:_LEADS]
-    length, language = sentences_in(plan), state.settings.language
-    # All are due within three quarters of the way, so that nobody first turns up in the finale.
-    deadline = max(len(owed), math.floor(plan.count * length * 0.75))
-
-    def names(number: int, before: str) -> Sequence[str]:
-        named = _people(state, *earlier, before)
-        missing = [name for name in owed if name not in named]
-        position = len(earlier) * length + number
-        if missing and len(missing) >= deadline - position:
-            return missing
-        if position == 0 and state.outline.is_opening(plan.parent):
-            return owed[:1]
-        return () if number else list(dict.fromkeys([*owed, *_people(state, *earlier[-_RECENT:])]))
-
-    def subjects(number: int, before: str) -> Sequence[str]:
-        found = names(number, before)
-        if plan.ends_story and (len(earlier), number) == (plan.count - 1, length - 1):
-            # Left to itself, a small model ends every plan on the eve of something.
-            return [phrase(language, "outcome_opening", name) for name in found or owed or [""]]
-        if length != _BEATS or not (found or number):
-            return found
-        if number == _BEATS - 1:  # What changes is somebody's doing.
-            found = found or _people(state, before)
-        elif number and not found:  # What stops them is somebody else, or some thing.
-            others = [
-                name
-                for name in _people(state, about, *earlier[-_RECENT:], before)
-                if name not in _people(state, before)[:1]
-            ]
-            found = [*others, *filter(None, [phrase(language, "some_thing")])]
-        return [phrase(language, "beat_opening", number, name) for name in found or [""]]
-
-    return subjects
-
-
-def _steer(state: State, plan: Plan, before: Sequence[str], earlier: Sequence[str]) -> Steer:
-    """Away from what the plans before have worn out, and at the end back to the premise."""
-    premise, about = state.settings.premise, f"{plan.parent.summary}\n{plan.direction}"
-    settles = plan.ends_story and len(earlier) == plan.count - 1
-    if plan.kind != "scene":
-        aim = premise if plan.parent.id == ROOT and not plan.direction else about.strip()
-        stakes = "".join(sentences(aim)[-1:])
-        if settles:
-            return Steer(worn=bans.for_an_outcome(state), owed=stakes, aims=(aim, stakes))
-        return Steer(owed="" if earlier else aim, aims=(aim,))
-    # The words of the chapter's plan are its scenes' to use, until two of them have.
-    worn = bans.worn(state, earlier[-_PLANS_BACK:], about if settles else plan.direction)
-    worn += bans.worn(state, [*before, *earlier][-_PLANS_BACK:], about)
-    return Steer(placed=True, worn=worn, aims=(about.strip(),))
-
-
-def sentences_in(plan: Plan) -> int:
-    """A scene's are its beats: who wants what, what stops them, and what changes."""
-    return _BEATS if plan.kind == "scene" else _SENTENCES
-
-
-def _outcome(state: State, plan: Plan) -> str:
-    """The end of the last chapter's plan, which the model has lost sight of by its last scene."""
-    language, last = state.settings.language, "".join(sentences(plan.parent.summary)[-1:])
-    told = plan.ends_story and last.startswith(phrase(language, "outcome_opening", ""))
-    return phrase(language, "space") + last if told and plan.kind == "scene" else ""
 
 
 def propose_summary(run: Run, node: Node, note: str = "") -> Work:
@@ -129,7 +59,7 @@ def propose_summary(run: Run, node: Node, note: str = "") -> Work:
     elif node.id == ROOT:
         prompt = prompts.introduction(note)
         # A world that it made up here would be in every later prompt, so it starts on the people.
-        people = [] if note else _people(state, premise)
+        people = [] if note else people_of(state, premise)
         length = 2 if premise else 3
         summary = yield from writer.summary(
             prompt,
@@ -182,14 +112,10 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
     there = [c.summary or c.title for c in outline.children(parent) if c.kind != "matter"]
     ends = bool(there) or outline.is_ending(parent)
     plan = Plan(parent, slots[0].kind, len(there) + len(slots), ends, direction)
-    # Somebody made up at the top of the outline takes the book over from the premise's people.
-    closed = parent.id == ROOT and not there and _people(state, state.settings.premise)[1:]
-    capitals = capitals_for(f"{state.settings.premise}\n{parent.summary}") if closed else None
+    capitals = premises_names(state) if parent.id == ROOT and not there else None
     writer = Summariser(run, prompts, parent.id, capitals, f"{parent.summary}\n{direction}")
     before = [
-        scene.summary
-        for scene in outline.scenes_before(parent)[-2 * _PLANS_BACK :]
-        if scene.summary
+        scene.summary for scene in outline.scenes_before(parent)[-2 * PLANS_BACK :] if scene.summary
     ]
     titles = [node.title for node in outline]
     children: list[Node] = []
@@ -197,17 +123,17 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
     for index, slot in enumerate(slots):
         earlier = [*there, *(child.summary for child in children)]
         prompt = prompts.child(plan, earlier)
-        outcome = _outcome(state, plan) if index == len(slots) - 1 else ""
+        outcome = outcome_of(state, plan) if index == len(slots) - 1 else []
         summary = yield from writer.summary(
             prompt,
             index,
             subjects_for(state, plan, earlier),
             unlike=[*before, *earlier],
-            length=sentences_in(plan) - bool(outcome),
+            length=sentences_in(plan) - len(outcome),
             shown="".join(f"{text}\n\n" for text in earlier[len(there) :]),
-            steer=_steer(state, plan, before, earlier),
+            steer=steer_for(state, plan, before, earlier),
         )
-        summary = replace(summary, text=summary.text + outcome)
+        summary = replace(summary, text=prompts.phrase("space").join((summary.text, *outcome)))
         titles.append(writer.title(prompt, summary.text, slot.kind, titles))
         children.append(
             Node(
@@ -244,7 +170,7 @@ def propose_ideas(run: Run, near: Node, note: str = "") -> Work:
     yield Progress("Thinking of what could happen next")
     prompt: Prompt = prompts.ideas(after, note)
     ideas = [""] * _IDEAS
-    for number in range(_SENTENCES):
+    for number in range(SENTENCES):
         requests = [
             sentence_request(run, prompts, prompt, idea, (), run.seed_for(after.id, index, number))
             for index, idea in enumerate(ideas)

@@ -141,6 +141,8 @@ class Summariser:
                     banned=(*request.banned, *steer.worn),
                     favoured=things_owed(steer.owed, text),
                 )
+                if steer.placed and not number:  # What stops them is the next sentence's to say.
+                    request = replace(request, banned=(*request.banned, "but"))
                 aim = "".join(steer.aims[number : number + 1])
                 takes = [""] * (_TAKES if aim else 1)
                 for piece in self.run.stream(_reseeded(request, len(takes))):

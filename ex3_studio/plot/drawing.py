@@ -23,7 +23,7 @@ from ex3_studio.book.plot_parts import (
 from ex3_studio.book.records import ROOT, Entity, Node, Plot, digest
 from ex3_studio.book.state import State
 from ex3_studio.expand import shape
-from ex3_studio.expand.planning import subjects_for
+from ex3_studio.expand.steering import subjects_for
 from ex3_studio.expand.summaries import ATTEMPTS, Subjects, Summariser
 from ex3_studio.extract.outlining import extract
 from ex3_studio.plot.asking import Adviser, advisers, names_for

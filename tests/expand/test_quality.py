@@ -8,13 +8,16 @@ from benchmarks.grading import is_malformed, length_score, repeated_grams, uses_
 from benchmarks.quality import PREMISES
 from ex3_studio.book import editing, entities, proposals
 from ex3_studio.book.book import Book
+from ex3_studio.book.records import Node
 from ex3_studio.expand import bans
 from ex3_studio.expand.drafting import write_scene
 from ex3_studio.expand.judging import fault_of_a_plan
 from ex3_studio.expand.pacing import advance
 from ex3_studio.expand.places import place_in
 from ex3_studio.expand.start import NewBook
+from ex3_studio.expand.steering import outcome_of
 from ex3_studio.prompts import beats
+from ex3_studio.prompts.builder import Plan
 from ex3_studio.run import Run
 from tests.scripted import prompt_of
 from tests.support import QUAY, add_scene, finish, type_in
@@ -95,6 +98,14 @@ def test_words_that_two_plans_share_are_worn_out_but_names_are_not(book):
 def test_a_beats_things_are_favoured_until_the_scene_has_them():
     beat = "So Maren pays her uncle's debt with the silver coins."
     assert beats.things_owed(beat, "Her uncle slept.") == ("debt", "silver")
+
+
+def test_the_last_scene_is_given_whatever_in_its_chapter_settles_the_premise(book):
+    told = ["Maren learns what Tobias owes the smuggler.", "In the end, she sails away."]
+    chapter = Node(id="c", kind="chapter", summary=" ".join(told))
+    assert outcome_of(book.state, Plan(chapter, "scene", 3, ends_story=True)) == told
+    chapter = chapter.but(summary=f"It rains. {told[1]}")
+    assert outcome_of(book.state, Plan(chapter, "scene", 3, ends_story=True)) == told[1:]
 
 
 def test_a_full_premise_is_the_books_introduction_and_is_told_once(home, engine):
