@@ -7,10 +7,7 @@ from ex3_models.words import sentences
 from ex3_studio.book.records import ROOT
 from ex3_studio.book.state import State
 from ex3_studio.expand import bans
-from ex3_studio.expand.summaries import (
-    Steer,
-    Subjects,
-)
+from ex3_studio.expand.summaries import Steer, Subjects
 from ex3_studio.extract.proper_names import proper_names
 from ex3_studio.prompts.builder import Plan
 from ex3_studio.prompts.templates import phrase

@@ -174,12 +174,13 @@ class Desk:
         shown = (outline.get(node) for node in self.present.values())
         scene = next((node for node in shown if node and node.kind == "scene"), None)
         held = self.writing or self.reservations or host.lent or self.server
-        if scene and not (held or scene.locked or (self._ahead and self._ahead[1].running)):
-            model = host.chosen
-            if model and not (self._ahead and self._ahead[0] == (scene.id, version, model)):
-                task = Task("anticipate", scene.id)
-                job = Job(lambda stop: perform(task, book, host, stop))
-                self._ahead = (scene.id, version, model), job
+        if not scene or scene.locked or held or not (model := host.chosen):
+            return
+        # Extract changes the book at every passage, and would be held up each time.
+        purpose = scene.id, model, None if self.busy else version
+        if not self._ahead or (self._ahead[0] != purpose and not self._ahead[1].running):
+            task = Task("anticipate", scene.id)
+            self._ahead = purpose, Job(lambda stop: perform(task, book, host, stop))
 
     def _stop_reading_ahead(self) -> None:
         if self._ahead:

@@ -110,6 +110,11 @@ def test_vllm_is_asked_in_its_own_terms(mock):
     assert (sent["continue_final_message"], sent["add_generation_prompt"]) == (True, False)
 
 
+@pytest.mark.parametrize(("opening", "reply"), [("Hi", "."), ("Hi\n", "."), ("Ho", "Hi.")])
+def test_an_opening_that_the_server_sends_back_is_not_part_of_the_reply(mock, opening, reply):
+    assert ask(mock.url, Request(HELLO.messages, 8, opening)) == reply
+
+
 def test_of_several_models_one_must_be_named(mock, home):
     mock.models = [{"id": "a:1b"}, {"id": "b:2b"}]
     with pytest.raises(UserError, match="a:1b, b:2b; name one"):

@@ -133,7 +133,8 @@ class Connection:
 
 def _without_echo(text: str, opening: str, ended: bool) -> str:
     """Some servers send back the words that were put in the model's mouth."""
-    echo = opening.lstrip()
-    if echo and text.lstrip().startswith(echo):
-        return text.lstrip()[len(echo) :]
-    return "" if echo.startswith(text.lstrip()) and echo and not ended else text
+    echo, said = opening.strip(), text.lstrip()
+    if echo and said.startswith(echo):  # With or without the space after them.
+        rest, space = said[len(echo) :], opening[len(opening.rstrip()) :]
+        return "" if space.startswith(rest) else rest.removeprefix(space)
+    return "" if echo and echo.startswith(said) and not ended else text
