@@ -25,7 +25,7 @@ _MAY_END, _ENOUGH, _AT_MOST = 0.93, 0.95, 1.06
 _ROOM_FOR_AN_ENDING = 0.12
 _ROLL_CALLS = (0.45, 0.8)
 _PARAGRAPH_WORDS, _CAREFUL_TAKES = 60, 3
-_REIN = Rein(commas=2, paragraph=45)
+_REIN = Rein(commas=2, paragraph=45, curt=5)
 _SCENES_REMEMBERED = 20
 _LEG_WORDS = 500  # The most that is asked for at once, so that any length fits any window.
 

@@ -56,6 +56,8 @@ class Rein:
     """The most in a sentence."""
     paragraph: int
     """Words, after which a paragraph ends with its sentence; half as many if a speech is next."""
+    curt: int = 0
+    """Words. After two sentences of narration that have no more, the third must."""
 
 
 @dataclass(frozen=True)

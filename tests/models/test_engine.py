@@ -167,6 +167,14 @@ def test_a_rein_keeps_sentences_and_paragraphs_short(llama):
     assert all(count_words(" ".join(sentences(line)[:-1])) < 10 for line in reply.splitlines())
 
 
+def test_a_rein_breaks_a_run_of_short_sentences(llama):
+    def next_sentence(rein):
+        run = "She ran. She fell. She rose. She ran. She fell. She"
+        return sentences(answers(llama, asking("Go on.", 30, opening=run, rein=rein))[0][0])[0]
+
+    assert count_words(next_sentence(None)) < 5 <= count_words(next_sentence(Rein(2, 99, curt=5)))
+
+
 def test_a_favoured_word_is_likelier(llama):
     def pets(*favoured):
         request = asking("Name a pet.", 1, opening="My pet is a", favoured=favoured)

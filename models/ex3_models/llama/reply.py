@@ -1,6 +1,7 @@
 """One request on its way through the model: its tokens so far, and when it is finished."""
 
 import codecs
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 
@@ -8,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ex3_models.bans import Bans
-from ex3_models.engine import Finish, Request, past_the_window
+from ex3_models.engine import Finish, Rein, Request, past_the_window
 from ex3_models.llama.context import Context
 from ex3_models.llama.sampler import Sampler
 from ex3_models.words import count_words, sentences, whole_sentences
 
 _TRIES_AT_ONE_PLACE = 4
 _FAVOUR = 3.0  # Added to a logit.
+_STOPS = ".", "!", "?", "...", ";", "\n"
+_QUOTED = re.compile('["“”]')
 
 
 class Reply:
@@ -98,13 +101,22 @@ class Reply:
         paragraph, vocabulary = self._text.rpartition("\n")[2], self._vocabulary
         ended = whole_sentences(paragraph)
         commas = "".join(sentences(paragraph)[-1:]).count(",") >= rein.commas
-        token = self.sampler.choose(logits, may_end, barred + vocabulary.tokenize(",") * commas)
+        marks = [","] * commas + list(_STOPS) * self._is_curt(rein)
+        token = self.sampler.choose(
+            logits, may_end, barred + [vocabulary.tokenize(mark)[-1] for mark in marks]
+        )
         following = b"" if token is None else vocabulary.piece(token)
         if ended and ended == paragraph and following[:1] == b" " and not following[1:2].islower():
             speech = following[1:].startswith((b'"', "“".encode()))
             if count_words(paragraph) >= rein.paragraph // (1 + speech):
                 return vocabulary.tokenize("\n")[-1]
         return token
+
+    def _is_curt(self, rein: Rein) -> bool:
+        """Whether to end the sentence here would make it the third short one in a row."""
+        last = sentences(self._text[-400:])[-3:]
+        begun = self._text[-1:].isalpha() and len(last) == 3
+        return begun and all(count_words(s) <= rein.curt and not _QUOTED.search(s) for s in last)
 
     def _token_start(self, at: int) -> int:
         return at if at >= len(self._text) else self._starts[bisect_right(self._starts, at) - 1]
