@@ -4,7 +4,7 @@ import hashlib
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_serializer
 
 from ex3_studio.book.plot_parts import Bond, Edit, Event, Link, Profile
 
@@ -12,7 +12,8 @@ FORMAT = 1
 ROOT = "book"
 
 # An id names a file, so it can hold nothing that leads out of a folder.
-Id = Annotated[str, Field(pattern=r"^[a-z0-9-]{1,40}$")]
+ID_FORM = "[a-z0-9-]{1,40}"
+Id = Annotated[str, Field(pattern=f"^{ID_FORM}$")]
 Language = Literal["en", "zh"]
 Kind = Literal["book", "part", "chapter", "scene", "matter"]
 EntityKind = Literal["character", "place", "thing", "group"]
@@ -31,7 +32,9 @@ MAX_REMARK_CHARACTERS = 20_000
 
 
 def digest(*texts: str) -> str:
-    return hashlib.blake2b("\0".join(texts).encode(), digest_size=8).hexdigest()
+    return hashlib.blake2b(
+        "\0".join(texts).encode(errors="surrogatepass"), digest_size=8
+    ).hexdigest()
 
 
 class Record(BaseModel):
@@ -362,6 +365,11 @@ class Suggestion(Record):
     """The one that found the fault, then those that agreed."""
     message: str
     fault: str
+
+    @field_serializer("edit")
+    def _whole(self, edit: Edit) -> dict[str, Any]:
+        """With its defaults, for one of them says which kind of edit it is."""
+        return edit.model_dump()
 
 
 class Slip(Record):
