@@ -48,7 +48,7 @@ def read(path: Path, allowance: Allowance) -> Document:
                 convert_image=lambda _: [],
                 ignore_empty_paragraphs=False,
             )
-        except (ExpatError, ValueError, OSError, RecursionError) as error:
+        except (ExpatError, LookupError, ValueError, OSError, RecursionError) as error:
             raise damaged(path.name) from error
         return Document(html.blocks_of(converted.value), title=_stated_title(archive, path.name))
 

@@ -30,9 +30,10 @@ _HAN_DIGITS = {
 _HAN_UNITS = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟": 1000}
 
 _WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
-SPELT = rf"(?:{_WORD})(?:[ \u2010\u2011-](?:and )?(?:{_WORD})){{0,3}}"
-ROMAN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxlc])"
-CHINESE = f"[{''.join(_HAN_DIGITS)}{''.join(_HAN_UNITS)}廿卅]{{1,9}}"
+# The flags hold where a pattern ignores case, in which "ı" would pass for "i", and "o" for "O".
+SPELT = rf"(?a:{_WORD})(?:[ \u2010\u2011-](?:and )?(?a:{_WORD})){{0,3}}"
+ROMAN = r"(?a:(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxlc]))"
+CHINESE = f"(?-i:[{''.join(_HAN_DIGITS)}{''.join(_HAN_UNITS)}廿卅]{{1,9}})"
 
 
 def value_of(numeral: str) -> int:

@@ -10,7 +10,7 @@ from ex3_models.errors import UserError
 from ex3_studio.book.records import Kind
 from ex3_studio.formats.document import Block, Document
 from ex3_studio.formats.prose import Span, joined
-from ex3_studio.formats.source import Allowance, xml
+from ex3_studio.formats.source import Allowance, damaged, xml
 from ex3_studio.text import decode
 
 _ITALIC, _UPRIGHT = "\ue000", "\ue001"
@@ -38,7 +38,10 @@ def rtf_blocks(rtf: str) -> list[Block]:
             slants[-1] = token[1] == "i" and token[2] != "0"
         return token[0] + ("" if slants[-1] == before else _ITALIC if slants[-1] else _UPRIGHT)
 
-    text = rtf_to_text(_RTF_TOKEN.sub(noting, rtf), errors="replace")
+    try:
+        text = rtf_to_text(_RTF_TOKEN.sub(noting, rtf), errors="replace")
+    except (TypeError, ValueError, LookupError, OverflowError) as error:  # It checks nothing.
+        raise damaged("A document of the Scrivener project") from error
     # RTF spells a character past U+FFFF as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     blocks, italic = [], False
