@@ -1,6 +1,7 @@
 """What several test files need that is not a fixture."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -16,6 +17,8 @@ QUAY = (
     "scarf. She looked at the water. Then Tobias shook his head, and Maren sighed. The gulls "
     "followed Maren home. Later Tobias locked his door. For an hour Maren kept her lamp lit."
 )
+THOROUGH = bool(os.environ.get("EX3_THOROUGH"))
+"""Whether to run the long forms of the reliability tests."""
 EX3 = [sys.executable, "-m", "ex3_ui"]
 
 

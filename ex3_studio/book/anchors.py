@@ -69,8 +69,8 @@ def differ_by_typos(old: str, new: str) -> bool:
 
 def requoted(state: State, texts: Mapping[str, str]) -> Iterator[Fact]:
     """The facts whose quotation has had a typo mended in these new texts, with the new one."""
-    for fact in state.facts.values() if texts else ():
-        text = texts.get(fact.scene)
+    for fact in (fact for scene in texts for fact in state.facts_in(scene)):
+        text = texts[fact.scene]
         if text and fact.quote not in text:
             nearest = process.extractOne(fact.quote, sentences(text), scorer=fuzz.ratio)
             if nearest and differ_by_typos(fact.quote, nearest[0]):

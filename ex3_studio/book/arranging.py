@@ -1,6 +1,5 @@
 """Moving, splitting, merging and cutting nodes. Facts go wherever their quotations do."""
 
-from collections.abc import Iterable
 from typing import Literal
 
 from ex3_models.errors import UserError
@@ -9,7 +8,7 @@ from ex3_studio.book.change import Change
 from ex3_studio.book.editing import insert
 from ex3_studio.book.marks import marks_of
 from ex3_studio.book.outline import CHILD_KINDS, Outline
-from ex3_studio.book.records import ROOT, Fact, Node, Reading
+from ex3_studio.book.records import ROOT, Node, Reading
 from ex3_studio.book.reliance import carry_over
 
 
@@ -66,10 +65,6 @@ def nudge(book: Book, node_id: str, step: Literal[-1, 1]) -> None:
             place(change, node, holders[at], "before" if step > 0 else "after")
 
 
-def _facts_of(change: Change, scene: Node) -> Iterable[Fact]:
-    return (fact for fact in change.before.facts.values() if fact.scene == scene.id)
-
-
 def split(book: Book, node_id: str, at: int) -> str:
     """Cut a scene in two at a place in its text; at its very start, cut its chapter there."""
     with book.change("Split") as change:
@@ -91,7 +86,7 @@ def split(book: Book, node_id: str, at: int) -> str:
             return new.id
         change.write(scene, first)
         change.write(new, second)
-        for fact in _facts_of(change, scene):
+        for fact in state.facts_in(scene.id):
             if fact.quote in second and fact.quote not in first:
                 change.put(fact.but(scene=new.id))
         if reading := state.readings.get(scene.id):  # Its passages need not be read again.
@@ -112,7 +107,7 @@ def merge_next(book: Book, node_id: str) -> None:
             texts = (state.text(node.id).rstrip(), state.text(other.id).lstrip())
             change.write(node, "\n\n".join(filter(None, texts)))
             change.write(other, "")
-            change.put(*(fact.but(scene=node.id) for fact in _facts_of(change, other)))
+            change.put(*(fact.but(scene=node.id) for fact in state.facts_in(other.id)))
             read = (state.readings[n.id].passages for n in (node, other) if n.id in state.readings)
             change.put(Reading(id=node.id, digest="", passages=sum(read, ())))
         else:

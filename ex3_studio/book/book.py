@@ -1,8 +1,7 @@
 """An open book. Every change is one changeset: into the journal first, then into the files."""
 
-import shutil
+import logging
 import sqlite3
-import tempfile
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -11,17 +10,16 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
-from ex3_models.disk import sync_folder
 from ex3_models.errors import UserError
 from ex3_studio.book import outside
 from ex3_studio.book.anchors import requoted
 from ex3_studio.book.change import Change
-from ex3_studio.book.folder import Folder, Stamp
+from ex3_studio.book.folder import Folder, Stamp, made_whole
 from ex3_studio.book.journal import AUTHOR, Journal, Maker, Revision
 from ex3_studio.book.marks import followed
-from ex3_studio.book.records import ROOT, TEXTS, Node, Record, Settings, digest, parsed
+from ex3_studio.book.records import FILES, RECORD_TYPES, TEXTS, Record, Snapshot, parsed
 from ex3_studio.book.state import State, Values
-from ex3_studio.text import decode
+from ex3_studio.book.stocktaking import take_stock
 
 
 class Book:
@@ -33,6 +31,9 @@ class Book:
         """Hold it to keep the book still."""
         self.hand = AUTHOR
         """Whose changes these are, unless they say that they are a model's."""
+        self.mended: tuple[str, ...] = ()
+        """What was found amiss in the folder, and done about it, for the author to hear."""
+        self.state = State({table: {} for table in (*RECORD_TYPES, TEXTS)})
         self._folder = Folder(path)
         self._writable = writable
         self._stamps: dict[str, Stamp] = {}
@@ -43,16 +44,21 @@ class Book:
                 if writable:
                     lock = FileLock(path / ".lock", blocking=False, thread_local=False)
                     resources.enter_context(lock)
-                self.journal = Journal(self._folder.journal, create=new)
-                resources.callback(self.journal.close)
-                self._load(new)
+                sound = new or Journal.is_sound(self._folder.journal)
+                self.journal = Journal(self._folder.journal if sound else None, new or not sound)
+                resources.callback(lambda: self.journal.close())
+                if new:
+                    for name in FILES:
+                        self._folder.read_tables(name)
+                else:
+                    self._load()
             except Timeout as error:
                 raise UserError(
                     f"{path.name} is already open in another studio or command; "
                     "close it there, and try again."
                 ) from error
-            except sqlite3.DatabaseError as error:
-                raise self._folder.damaged(self._folder.journal.name) from error
+            except (OSError, sqlite3.DatabaseError) as error:
+                raise self._out_of_reach("opened", error) from error
             self._resources = resources.pop_all()
 
     @classmethod
@@ -62,27 +68,16 @@ class Book:
     @classmethod
     def read(cls, path: Path) -> State:
         """The book as it stands, even while another process is writing it."""
-        while True:
-            with cls(path.resolve(), writable=False) as book:
-                if book.journal.latest == book.version:
-                    return book.state
+        with cls(path.resolve(), writable=False) as book:
+            return book.state
 
     @classmethod
     def create(cls, path: Path, fill: Callable[[Change], object]) -> None:
         """Make a book, whole or not at all. `fill` puts in the settings and the first nodes."""
-        path = path.resolve()
-        if path.exists() and (not path.is_dir() or any(path.iterdir())):
-            raise UserError(f"{path} already exists; choose another name for the new book.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".new-", dir=path.parent) as scratch:
-            Folder(Path(scratch, "book")).create()
-            with cls(Path(scratch, "book"), True, new=True) as book, book.change("Start") as change:
+        with made_whole(path.resolve()) as folder:
+            folder.create()
+            with cls(folder.path, True, new=True) as book, book.change("Start") as change:
                 fill(change)
-            if path.exists():  # An empty folder, perhaps the one that the user stands in.
-                shutil.copytree(book.path, path, dirs_exist_ok=True)
-            else:
-                book.path.rename(path)
-        sync_folder(path.parent)
 
     def close(self) -> None:
         with self.lock:
@@ -120,21 +115,34 @@ class Book:
     def refresh(self) -> None:
         """Take in the scene files that were edited outside the studio."""
         with self.lock:
-            self._write_files()
+            self._catch_up()
             stamps = self._folder.stamps()
             edited = {
-                file: self._read_scene(file, self.state.prose(file).digest)
+                file: self._folder.read_scene(file, self.state.prose(file).digest)
                 for file, stamp in stamps.items()
                 if stamp != self._stamps.get(file) and file in self.state.nodes
             }
+            for file in (file for file, text in edited.items() if text is None):
+                self._set_aside(self._folder.scene_file(file))
+                self._unwritten[TEXTS, file] = self.state.text(file)
             # An editor that saves in place leaves its file empty for a moment.
-            edited = {file: text for file, text in edited.items() if text}
-            self._take_in(edited, stamps, known=self._stamps)
+            self._take_in({f: text for f, text in edited.items() if text}, stamps, self._stamps)
+            self._write_files()
+
+    def _catch_up(self) -> None:
+        """A commit that was reported to have failed may have reached the journal all the same."""
+        with self._saving():
+            if (latest := self.journal.latest) > self.version:
+                keys = self.journal.changed_since(self.version)
+                values = {key: parsed(key[0], self.journal.value(*key)) for key in keys}
+                self.state = self.state.with_values(values, latest)
+                self._unwritten |= values
+        self._write_files()
 
     def _take_in(
         self, edited: dict[str, str], stamps: dict[str, Stamp], known: dict[str, Stamp]
     ) -> None:
-        """Scene files that have changed, then the copies of them that are not `known`."""
+        """Scene files that have changed, then the files of no node that are not `known`."""
         change = Change(self.state, self.version + 1)
         for node, text in edited.items():
             outside.take_in_edit(change, self.journal, node, text)
@@ -145,70 +153,62 @@ class Book:
         merged = {
             node: self._stamps[node] for node in edited if edited[node] != self.state.text(node)
         }
-        self._stamps = stamps | merged
-        for file in sorted(stamps.keys() - self.state.nodes.keys()):
-            if stamps[file] != known.get(file) and (scene := outside.original_of(self.state, file)):
-                change = Change(self.state, self.version + 1)
-                with suppress(UserError, OSError):  # It is not the book's own, and stays as it is.
-                    outside.take_in_copy(
-                        change, self.journal, scene, file, self._read_scene(file, "")
-                    )
-                self._commit(outside.MAKER, "Take in a copy of the file", change.values)
+        strays = sorted(stamps.keys() - self.state.nodes.keys())
+        self._stamps = {file: stamps[file] for file in stamps.keys() - strays} | merged
+        for file in strays:
+            if stamps[file] != known.get(file):
+                self._take_in_stray(file)
+            self._stamps.setdefault(file, stamps[file])
 
-    def _load(self, new: bool) -> None:
-        version = self.journal.latest
-        unapplied = self.journal.unapplied()
-        tables = self._folder.read_tables()
-        self.state = State({**tables, TEXTS: {}}, version)
-        for revision in unapplied:
-            if revision.collection != TEXTS:
-                record = parsed(revision.collection, revision.after)
-                self._unwritten[revision.collection, revision.key] = record
-        self.state = self.state.with_values(self._unwritten)
-        if not new and any(ROOT not in self.state.tables[kind.table] for kind in (Settings, Node)):
-            raise self._folder.damaged("book.json")
-        if not self.state.entities and self.journal.digests("entities"):
-            raise self._folder.damaged("entities.json")  # Deleted entities keep their records.
-        overtaken = {(r.key, digest(r.before or "")) for r in unapplied if r.collection == TEXTS}
-        self._load_scenes(overtaken)
-        if self._writable and unapplied:
-            self.journal.mark_applied()
+    def _take_in_stray(self, file: str) -> None:
+        change, text = Change(self.state, self.version + 1), ""
+        with suppress(OSError):  # It is not the book's own, and stays as it is.
+            text = "" if file.startswith((".", "~")) else self._folder.read_scene(file) or ""
+        if scene := outside.original_of(self.state, file):
+            outside.take_in_copy(change, self.journal, scene, file, text)
+            self._commit(outside.MAKER, "Take in a copy of the file", change.values)
+        elif text.strip():
+            scene = outside.attach(change, file, text)
+            if self._writable:
+                self._folder.scene_file(file).rename(self._folder.scene_file(scene))
+            self._commit(outside.MAKER, "Attach the file", change.values)
+            self._tell(f"{file}.md was in no chapter; it is now in “{outside.FOUND}”, at the end.")
 
-    def _load_scenes(self, overtaken: set[tuple[str, str]]) -> None:
-        """`overtaken`: what files held before a changeset that may not have reached them."""
-        self._stamps = self._folder.stamps()
-        journalled = self.journal.digests(TEXTS)
-        texts: dict[tuple[str, str], str] = {}
-        edited: dict[str, str] = {}
-        for node in self.state.nodes:
-            expected = journalled.get(node, digest(""))
-            text = self._read_scene(node, expected) if node in self._stamps else ""
-            if digest(text) != expected:
-                saved = self.journal.value(TEXTS, node) or ""
-                if text and (node, digest(text)) not in overtaken:
-                    edited[node] = text
-                else:  # The file is lost, blank or behind.
-                    self._unwritten[TEXTS, node] = saved
-                text = saved
-            if text:
-                texts[TEXTS, node] = text
-        self.state = self.state.with_values(texts)
+    def _load(self) -> None:
+        stock = take_stock(self._folder, self.journal)
+        self.state, self._stamps, self._unwritten = stock.state, stock.stamps, stock.unwritten
+        for file in stock.damaged:
+            self._set_aside(file)
+        records: dict[tuple[str, str], Record | None] = {**stock.edited_records}
+        if not self.version:
+            self._begin_history_again()
+            # They are numbers of changesets that are gone.
+            lost = {key: None for key in records if key[0] == Snapshot.table}
+            records, self._unwritten = records | lost, self._unwritten | lost
+        self._commit(outside.MAKER, "Edit the file", records, on_disk=stock.edited_records)
+        self._take_in(stock.edited_texts, dict(self._stamps), known={})
+        self._write_files(always_mark=bool(stock.damaged or self.journal.unapplied()))
+
+    def _begin_history_again(self) -> None:
         if self._writable:
-            self._take_in(edited, dict(self._stamps), known={})
-            self._write_files()
-        else:
-            change = Change(self.state, self.version + 1)
-            for node, text in edited.items():
-                outside.take_in_edit(change, self.journal, node, text)
-            self.state = change.after
+            for file in (Path(f"{self._folder.journal}-journal"), self._folder.journal):
+                self._folder.set_aside(file)
+            self.journal.close()
+            self.journal = Journal(self._folder.journal, create=True)
+        self._tell(
+            f"{self._folder.journal.name} was missing or damaged, so history starts again from the "
+            "book's files; earlier versions and snapshots are in its backups."
+        )
 
-    def _read_scene(self, node: str, expected: str) -> str:
-        file = self._folder.scene_file(node)
-        data = file.read_bytes()
-        if digest(ours := data.decode(errors="replace")) == expected:
-            return ours
-        # After a power cut, some file systems leave a file of zeros.
-        return decode(data, str(file)) if data.strip(b"\0") else ""
+    def _set_aside(self, file: Path) -> None:
+        if self._writable:
+            self._folder.set_aside(file)
+        kept = " What was left of it is set aside in the book's folder." * self._writable
+        self._tell(f"{file.name} was damaged or out of date, and is rebuilt from history.{kept}")
+
+    def _tell(self, what: str) -> None:
+        self.mended += (what,)
+        logging.getLogger(__name__).warning("%s: %s", self.path.name, what)
 
     def _commit(
         self, maker: Maker, label: str, values: Values, on_disk: Collection[tuple[str, str]] = ()
@@ -225,7 +225,7 @@ class Book:
         if not revisions:
             return
         with self._saving():
-            version = self.journal.record(maker, label, revisions)
+            version = self.journal.record(maker, label, revisions) if self._writable else None
         values = {(r.collection, r.key): values[r.collection, r.key] for r in revisions}
         self.state = self.state.with_values(values, version)
         self._unwritten |= {key: value for key, value in values.items() if key not in on_disk}
@@ -239,7 +239,7 @@ class Book:
 
     def _write_files(self, always_mark: bool = False) -> None:
         """Bring the files up to the journal. What fails here is tried again at the next change."""
-        if not (self._unwritten or always_mark):
+        if not (self._writable and (self._unwritten or always_mark)):
             return
         with self._saving():
             records = {}
@@ -257,8 +257,11 @@ class Book:
         try:
             yield
         except (OSError, sqlite3.OperationalError) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise UserError(
-                f"{self.path.name} could not be saved ({reason}); "
-                "check that the disk has room and that the folder can be written to."
-            ) from error
+            raise self._out_of_reach("saved", error) from error
+
+    def _out_of_reach(self, done: str, error: Exception) -> UserError:
+        reason = getattr(error, "strerror", None) or error
+        return UserError(
+            f"{self.path.name} could not be {done} ({reason}); "
+            "check that the disk has room and that the folder can be written to."
+        )

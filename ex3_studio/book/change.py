@@ -29,6 +29,11 @@ class Change:
         self._made[kind.table] += 1
         # Nodes and entities are never removed. Other records are, so theirs carry the changeset.
         suffix = "" if kind.table in ("nodes", "entities") else f"-{self.number}"
+        while (key := self._key(kind, suffix)) in self.before.tables[kind.table]:
+            self._made[kind.table] += 1  # History has started again, and its numbers with it.
+        return key
+
+    def _key(self, kind: type[Record], suffix: str) -> str:
         return f"{kind.table[0]}{self._made[kind.table]}{suffix}"
 
     def put(self, *records: Record) -> None:

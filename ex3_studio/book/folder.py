@@ -2,22 +2,28 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import Any, cast
 
-from pydantic import ValidationError
 from tinydb import TinyDB
 from tinydb.middlewares import CachingMiddleware
 from tinydb.storages import Storage
 from tinydb.table import Document, Table
 
-from ex3_models.disk import replace_file
+from ex3_models.disk import replace_file, sync_folder
 from ex3_models.errors import UserError
-from ex3_studio.book.records import FILES, FORMAT, ROOT, Record, Settings
+from ex3_studio.book.change import MAX_TEXT_CHARACTERS
+from ex3_studio.book.records import FILES, FORMAT, Record, Settings, digest
+from ex3_studio.text import decode
 
 Stamp = tuple[int, int]
 """Changes whenever a file does."""
+Tables = dict[str, dict[str, Record]]
 
 
 class _AtomicJSON(Storage):
@@ -49,7 +55,6 @@ class Folder:
         self._databases: dict[str, Any] = {}
 
     def create(self) -> None:
-        self.scenes.mkdir(parents=True)
         for name in FILES:
             _AtomicJSON(self.path / name).write({})
 
@@ -59,28 +64,33 @@ class Folder:
     def require_book(self) -> None:
         if not self.holds_a_book():
             raise UserError(f"There is no book at {self.path}; start one with `ex3 new`.")
+        for name in (*FILES, self.journal.name, self.scenes.name):
+            if (link := self.path / name).is_symlink():
+                raise UserError(f"{link} is a link; put what it leads to in its place.")
 
     def damaged(self, name: str) -> UserError:
         return UserError(
             f"{self.path / name} is missing or damaged, and nothing has been changed; "
-            "put back its copy from the newest backup (`ex3 backups` lists them)."
+            "restore a backup, in the library or with `ex3 restore`."
         )
 
-    def read_tables(self) -> dict[str, dict[str, Record]]:
-        tables: dict[str, dict[str, Record]] = {}
-        for name, kinds in FILES.items():
-            database = self._databases[name] = _Database(
-                self.path / name, storage=CachingMiddleware(_AtomicJSON)
-            )
-            try:
-                for kind in kinds:
-                    documents = database.table(kind.table, cache_size=0).all()
-                    if kind is Settings:
-                        self._require_known_format(documents)
-                    tables[kind.table] = {d["id"]: kind.model_validate(d) for d in documents}
-            except (OSError, ValueError, ValidationError, TypeError, KeyError, AttributeError) as e:
-                raise self.damaged(name) from e
-        return tables
+    def read_tables(self, name: str) -> Tables | None:
+        """Those of one file. None if it is missing or damaged; it then starts afresh."""
+        storage = CachingMiddleware(_AtomicJSON)
+        database = self._databases[name] = _Database(self.path / name, storage=storage)
+        try:
+            for settings in database.table(Settings.table, cache_size=0).all():
+                require_known_format(settings["format"], self.path)
+            return {
+                kind.table: {
+                    document["id"]: kind.model_validate(document)
+                    for document in database.table(kind.table, cache_size=0).all()
+                }
+                for kind in FILES[name]
+            }
+        except (FileNotFoundError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            storage.write({})
+            return None
 
     def write_records(self, records: Mapping[tuple[str, str], Record | None]) -> None:
         """Store records under their table and id; None removes one. One write for each file."""
@@ -106,6 +116,24 @@ class Folder:
     def scene_file(self, node: str) -> Path:
         return self.scenes / f"{node}.md"
 
+    def read_scene(self, node: str, expected: str = "") -> str | None:
+        """None if the file holds no text that could be a scene's. `expected`: a likely digest."""
+        file = self.scene_file(node)
+        if file.stat().st_size > 4 * MAX_TEXT_CHARACTERS:
+            return None
+        data = file.read_bytes()
+        if digest(ours := data.decode(errors="replace")) == expected:
+            return ours
+        try:  # After a power cut, some file systems leave a file of zeros.
+            return decode(data, str(file)) if data.strip(b"\0") else ""
+        except UserError:
+            return None
+
+    def set_aside(self, file: Path) -> None:
+        """Under a name that the book does not read."""
+        if file.exists():
+            file.rename(f"{file}.damaged-{datetime.now():%Y-%m-%d-%H%M%S-%f}")
+
     def write_scene(self, node: str, text: str) -> Stamp:
         if self.scenes.is_symlink():
             raise self.damaged(self.scenes.name)
@@ -113,11 +141,32 @@ class Folder:
         replace_file(self.scene_file(node), text.encode())
         return _stamp(self.scene_file(node).stat())
 
-    def _require_known_format(self, settings: Iterable[Mapping[str, Any]]) -> None:
-        if any(found.get("id", ROOT) == ROOT and found["format"] > FORMAT for found in settings):
-            raise UserError(
-                f"{self.path.name} was saved by a newer Ex3 Studio; update the studio to open it."
-            )
+
+def require_known_format(found: int, book: Path) -> None:
+    if found > FORMAT:
+        raise UserError(
+            f"{book.name} was saved by a newer Ex3 Studio; update the studio to open it."
+        )
+
+
+@contextmanager
+def made_whole(path: Path) -> Iterator[Folder]:
+    """A folder to fill, which then comes to `path` at one stroke."""
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise UserError(f"{path} already exists; choose another name for the new book.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".new-", dir=path.parent) as scratch:
+        folder = Folder(Path(scratch, path.name))
+        folder.scenes.mkdir(parents=True)
+        yield folder
+        if path.exists():  # Empty, and perhaps the folder that the user stands in.
+            # All else can be rebuilt from the journal, so that goes first.
+            for entry in sorted(folder.path.iterdir(), key=lambda entry: entry != folder.journal):
+                shutil.move(entry, path)
+            sync_folder(path)
+        else:
+            folder.path.rename(path)
+    sync_folder(path.parent)
 
 
 def _stamp(status: os.stat_result) -> Stamp:

@@ -2,8 +2,8 @@
 
 import sqlite3
 import time
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from pathlib import Path
@@ -29,6 +29,7 @@ CREATE INDEX unapplied ON changesets (id) WHERE NOT applied;
 _MAX_DEPTH = 100  # Revisions between two that are stored whole.
 _RECENT_TEXTS, _RESTED_TEXTS, _REST_SECONDS = 30, 150, 3
 _LATEST = 2**62
+_DAMAGE = ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR")  # The last: a table is missing.
 
 
 @dataclass(frozen=True)
@@ -63,16 +64,39 @@ class Entry:
 class Journal:
     """Not safe for threads: the book's lock covers it."""
 
-    def __init__(self, path: Path, create: bool = False) -> None:
-        address = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
+    def __init__(self, path: Path | None, create: bool = False) -> None:
+        """With no path, it is kept in memory."""
+        mode = "rwc" if create else "rw"
+        address = f"{path.absolute().as_uri()}?mode={mode}" if path else ":memory:"
         self._database = sqlite3.connect(address, uri=True, timeout=30, check_same_thread=False)
         self._database.execute("PRAGMA fullfsync = ON")  # macOS: past the drive's own cache.
         self._database.execute("PRAGMA synchronous = EXTRA")
         if create:
             self._database.executescript(_SCHEMA)
 
+    @classmethod
+    def is_sound(cls, path: Path) -> bool:
+        """False if the file is missing, empty or damaged. One that is only out of reach raises."""
+        if not path.exists():
+            return False
+        try:
+            with closing(cls(path)) as journal:
+                check = journal._database.execute("PRAGMA quick_check").fetchone()
+                return bool(check == ("ok",) and journal.latest)
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorname.startswith(_DAMAGE):
+                return False
+            raise
+
     def close(self) -> None:
         self._database.close()
+
+    @contextmanager
+    def held(self) -> Iterator[int]:
+        """Gives the latest changeset. Whoever would record another waits for the block to end."""
+        with self._database as database:
+            database.execute("BEGIN")
+            yield self.latest
 
     @property
     def latest(self) -> int:
@@ -112,12 +136,21 @@ class Journal:
         ]
 
     def digests(self, collection: str) -> dict[str, str]:
-        """The digest of each key's last value."""
+        """The digest of each key's last value; an empty one, if it was removed."""
         rows = self._database.execute(
             "SELECT key, digest, max(changeset) FROM revisions WHERE collection = ? GROUP BY key",
             (collection,),
         )
         return {key: found for key, found, _ in rows}
+
+    def keys(self, collection: str) -> list[str]:
+        """In the order in which they were made."""
+        query = "SELECT key FROM revisions WHERE collection = ? GROUP BY key ORDER BY min(rowid)"
+        return [key for (key,) in self._database.execute(query, (collection,))]
+
+    def has_held(self, collection: str, key: str, value: str) -> bool:
+        query = "SELECT 1 FROM revisions WHERE collection = ? AND key = ? AND digest = ?"
+        return bool(self._database.execute(query, (collection, key, digest(value))).fetchone())
 
     def value(self, collection: str, key: str, at: int = _LATEST) -> str | None:
         """What the key held once changeset `at` was made."""
@@ -183,9 +216,6 @@ class Journal:
     def copy_to(self, path: Path) -> None:
         with closing(sqlite3.connect(path)) as copy:
             self._database.backup(copy)
-
-    def is_sound(self) -> bool:
-        return bool(self._database.execute("PRAGMA quick_check").fetchone() == ("ok",))
 
     def _packed(self, revision: Revision) -> tuple[int, str | None, int, str, int]:
         before, after = revision.before, revision.after

@@ -8,11 +8,12 @@ import re
 from ex3_models.words import count_words
 from ex3_studio.book.change import Change
 from ex3_studio.book.journal import Journal, Maker
-from ex3_studio.book.records import ROOT, TEXTS, Copy, Proposal, digest
+from ex3_studio.book.records import ID_FORM, ROOT, TEXTS, Copy, Node, Proposal, digest
 from ex3_studio.book.state import State
 from ex3_studio.diff import edits, merge
 
 MAKER = Maker("person", "outside the studio")
+FOUND = "Found in the folder"
 # As Dropbox, Nextcloud, Syncthing and others name them, in several languages.
 _CONFLICT = re.compile("conflict|confli[tc]|konflikt|冲突|衝突", re.IGNORECASE)
 
@@ -73,3 +74,24 @@ def take_in_copy(change: Change, journal: Journal, node: str, file: str, text: s
         change.values[TEXTS, node] = merged
     else:
         _keep(change, copy.id, node, text, f"the file {file}.md")
+
+
+def attach(change: Change, file: str, text: str) -> str:
+    """Make a scene of a file that is no node's. Gives its id: the file's name, if that will do."""
+    outline, key = change.before.outline, f"found-{change.number}-{digest(file)}"
+
+    def last_in(parent: Node) -> int:
+        return max((child.position for child in outline.children(parent)), default=0) + 1
+
+    own = (chapter for chapter in outline.chapters if chapter.title == FOUND and not chapter.locked)
+    chapter = next(own, None) or Node(
+        id=f"{key}-c", kind="chapter", parent=ROOT, position=last_in(outline.root), title=FOUND
+    )
+    key = file if re.fullmatch(ID_FORM, file) else key
+    title = file.encode(errors="replace").decode()
+    change.put(
+        chapter,
+        Node(id=key, kind="scene", parent=chapter.id, position=last_in(chapter), title=title),
+    )
+    change.values[TEXTS, key] = text
+    return key

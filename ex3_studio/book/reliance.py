@@ -65,7 +65,7 @@ def reliants(state: State, node: Node) -> list[Node]:
     """The other nodes that rest on this one's summary, or on facts from its text."""
     sources = {
         f"summary:{node.id}",
-        *(f"fact:{f.id}" for f in state.facts.values() if f.scene == node.id),
+        *(f"fact:{f.id}" for f in state.facts_in(node.id)),
     }
     return [n for n in state.outline if n.id != node.id and not sources.isdisjoint(n.sources)]
 

@@ -160,8 +160,8 @@ def _keep_reading(change: Change, scene: Node, edits: list[Edit], matcher: Match
     state = change.before
     old = state.text(scene.id)
     new = applied(old, edits)
-    for fact in state.facts.values():
-        if fact.scene == scene.id and (at := old.find(fact.quote)) >= 0:
+    for fact in state.facts_in(scene.id):
+        if (at := old.find(fact.quote)) >= 0:
             change.put(fact.but(quote=new[moved(at, edits) : moved(at + len(fact.quote), edits)]))
     if not state.is_unread(scene) and (reading := state.readings.get(scene.id)):
         passages = [

@@ -51,6 +51,7 @@ class Prose:
 
 
 _NO_PROSE = Prose("")
+_INDEXES = {"outline": {"nodes"}, "cast": {"entities", "facts"}, "_facts_by_scene": {"facts"}}
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class State:
                 touched[table][key] = Prose(value) if isinstance(value, str) else value
         state = State({**self.tables, **touched}, version or self.version)
         # An index outlives a change to something else: a keystroke must not rebuild the tree.
-        for index, tables in (("outline", {"nodes"}), ("cast", {"entities", "facts"})):
+        for index, tables in _INDEXES.items():
             if index in self.__dict__ and not tables & touched.keys():
                 state.__dict__[index] = self.__dict__[index]
         return state
@@ -138,6 +139,17 @@ class State:
     @cached_property
     def cast(self) -> Cast:
         return Cast(self.entities.values(), self.facts.values())
+
+    @cached_property
+    def _facts_by_scene(self) -> Mapping[str, list[Fact]]:
+        found = defaultdict(list)
+        for fact in self.facts.values():
+            found[fact.scene].append(fact)
+        return found
+
+    def facts_in(self, scene: str) -> list[Fact]:
+        """Deleted ones too."""
+        return self._facts_by_scene.get(scene, [])
 
     def prose(self, node: str) -> Prose:
         prose: Prose = self.tables[TEXTS].get(node, _NO_PROSE)

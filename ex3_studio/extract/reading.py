@@ -85,7 +85,7 @@ def read_scene(run: Run, scene: Node, summaries: bool = False) -> Work:
         yield Progress(label, words_done, state.words(scene), "words")
     run.recall.index(text)
     with run.book.change("Take notes", run.maker) as change:
-        facts = (fact for fact in change.before.facts.values() if fact.scene == scene.id)
+        facts = change.before.facts_in(scene.id)
         now = change.before.text(scene.id)
         lapsed = [fact for fact in facts if fact.passage and fact.quote not in now]
         # One that a node relied on stays on file, to say why that node is marked.

@@ -9,6 +9,8 @@ from pathlib import Path
 from pathvalidate import sanitize_filename
 
 from ex3_models.errors import UserError
+from ex3_models.home import Home
+from ex3_studio.book.backups import Backups, restore_backup, taken
 from ex3_studio.book.book import Book
 from ex3_studio.book.folder import Folder
 from ex3_studio.book.journal import Journal
@@ -38,8 +40,8 @@ def file_name(title: str) -> str:
 
 
 class Library:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, home: Home) -> None:
+        self.folder, self._backups = home.books, home.backups
         self._spines: dict[str, Spine] = {}
 
     def path(self, name: str) -> Path:
@@ -58,6 +60,18 @@ class Library:
         name = file_name(title)
         paths = (self.folder / (f"{name} {n}" if n > 1 else name) for n in count(1))
         return next(path for path in paths if not path.exists())
+
+    def backups(self, name: str) -> dict[str, Path]:
+        """By their names, newest first."""
+        return {file.name: file for file in Backups(self._backups, self.path(name)).files()}
+
+    def restore(self, name: str, backup: str) -> str:
+        """Gives the name of the new book."""
+        if not (file := self.backups(name).get(backup)):
+            raise UserError("That backup is no longer kept; choose another.")
+        path = self.free_path(f"{name[:30]}, restored from {taken(file).astimezone():%Y-%m-%d}")
+        restore_backup(file, path)
+        return path.name
 
     def spines(self) -> list[Spine]:
         """The book last worked on comes first."""

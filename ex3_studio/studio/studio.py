@@ -29,7 +29,7 @@ _IDLE_SECONDS = 120.0  # Then a book that no tab shows is let go, for the comman
 class Studio:
     def __init__(self, home: Home, host: Host) -> None:
         self.home, self.host = home, host
-        self.library = Library(home.books)
+        self.library = Library(home)
         self.people = People(home.people)
         self._turns = Turns()
         self.download: Job | None = None

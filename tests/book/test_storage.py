@@ -1,4 +1,3 @@
-import json
 import shutil
 
 import pytest
@@ -72,22 +71,6 @@ def test_a_change_cut_off_after_the_journal_is_rolled_forward(book, monkeypatch,
             rewrite()
     state = reopened(book)
     assert (state.text(scene), state.outline[scene].title) == ("New.", "New")
-
-
-@pytest.mark.parametrize("content", [b"", b"{}", b'{"nodes": {"bo', b"[]"])
-def test_a_damaged_file_is_never_read_as_an_empty_book(book, content):
-    (book.path / "book.json").write_bytes(content)
-    with pytest.raises(UserError, match=r"book\.json is missing or damaged"):
-        reopened(book)
-    assert (book.path / "book.json").read_bytes() == content
-
-
-def test_a_newer_format_is_refused(book):
-    data = json.loads((book.path / "book.json").read_bytes())
-    data["settings"]["book"]["format"] += 1
-    (book.path / "book.json").write_text(json.dumps(data))
-    with pytest.raises(UserError, match="newer Ex3 Studio"):
-        reopened(book)
 
 
 @given(st.lists(st.none() | st.text("ab 潮\n", max_size=12), max_size=130))

@@ -3,12 +3,13 @@
 import zipfile
 from contextlib import closing
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
 from ex3_models.host import Host
 from tests.browser.steps import field, press, tab
-from tests.support import add_scene, finish
+from tests.support import add_scene, finish, wait_until
 from tests.tiny import lamp_book
 
 LONG = 180_000
@@ -21,7 +22,13 @@ def host(home, small_model):
         yield host
 
 
-def test_choose_books_train_stop_resume_and_use(page, home, book, studio):
+def trainers():
+    children = psutil.Process().children()
+    told = (child.as_dict(["cmdline"])["cmdline"] or () for child in children)
+    return [c for c, line in zip(children, told, strict=True) if "ex3_models.lora.worker" in line]
+
+
+def test_choose_books_train_stop_kill_resume_and_use(page, home, book, studio):
     lamp_book(home.books / "lamps", 2)
     add_scene(book, "The tide came in.")
     page.goto("/")
@@ -37,6 +44,10 @@ def test_choose_books_train_stop_resume_and_use(page, home, book, studio):
     expect(card.get_by_role("img", name="Loss by step")).to_be_visible(timeout=LONG)
     press(page, "Stop")
     expect(card).to_contain_text("Unfinished")
+    press(page, "Resume")
+    wait_until(trainers)
+    trainers()[0].kill()
+    expect(page.get_by_role("alert").first).to_contain_text("esume")
     press(page, "Resume")
     page.reload()
     tab(page, "Teach a style")

@@ -51,7 +51,7 @@ def test_a_failed_job_says_why_and_the_next_one_runs(desk, engine):
 
 @pytest.mark.parametrize("title", ["../../out", "/etc/x", "CON", "..", "a\\b:c", "潮" * 300])
 def test_a_title_cannot_lead_out_of_the_library(home, title):
-    library = Library(home.books)
+    library = Library(home)
     for _ in range(2):
         NewBook(title=title).create(library.free_path(title))
     assert [spine.title for spine in library.spines()] == [title] * 2

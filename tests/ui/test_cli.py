@@ -96,3 +96,14 @@ def test_a_manuscript_goes_in_is_read_and_comes_out(tmp_path, small_model, encod
     assert (tmp_path / "out.md").read_text(
         encoding="utf-8"
     ) == f"# Tides\n\n## Chapter 1\n\n{PROSE}\n"
+
+
+def test_the_doctor_says_what_to_fix(small_model, tmp_path):
+    done = ex3("doctor")
+    assert done.returncode == 0
+    assert all(said in done.stdout for said in ("cores", "llama-cpp-python", "`ex3 models get"))
+    shutil.copy(small_model, own := tmp_path / "own.gguf")
+    assert ex3("models", "get", own).returncode == 0
+    assert "own.gguf, which loads" in ex3("doctor").stdout
+    own.write_bytes(b"GGUF")
+    assert "to fix:    own.gguf could not be loaded" in ex3("doctor").stdout

@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ex3_models.errors import UserError
-from ex3_studio.formats.source import MAX_TEXT_BYTES
+from ex3_studio.formats.source import MAX_FILE_BYTES, MAX_TEXT_BYTES
 from ex3_studio.studio.people import Person
 from ex3_studio.studio.seat import reaches
 from ex3_studio.studio.studio import Studio
@@ -125,4 +125,4 @@ class Guard:
         if not (standing and reaches(standing, needed)):
             return _refusal("You have not been invited to do that.", 403)
         scope["state"] = {**scope.get("state", {}), "person": person, "standing": standing}
-        return None if person.owner else _too_long(connection.headers, MAX_TEXT_BYTES)
+        return _too_long(connection.headers, MAX_FILE_BYTES if person.owner else MAX_TEXT_BYTES)

@@ -76,7 +76,10 @@ def listen(host: str, port: int | None) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for candidate in _PORTS if port is None else (port,):
         with suppress(OSError):
-            return socket.create_server((host, candidate), family=family)
+            listener = socket.create_server((host, candidate), family=family)
+            # asyncio does not set it for such a socket, and each answer would then wait 40 ms.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            return listener
     raise UserError(f"Port {port or _PORTS[0]} of {host} is not free; choose another with --port.")
 
 

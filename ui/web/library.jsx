@@ -1,10 +1,11 @@
 // The books on this machine.
 import { useEffect, useState } from "preact/hooks";
 import { get, post } from "./api.js";
+import { BackupsDialog } from "./backups.jsx";
 import { Button, counted, Problem } from "./controls.jsx";
 import { ThemeSwitch } from "./theme.jsx";
 
-function Spine({ book, onQueue }) {
+function Spine({ book, twin, onQueue, onBackups }) {
   return (
     <div class="spine">
       <h3>
@@ -15,6 +16,8 @@ function Spine({ book, onQueue }) {
         {counted(book.words, "word")} · {counted(book.chapters, "chapter")} ·{" "}
         {new Date(book.changed * 1000).toLocaleDateString(undefined, { dateStyle: "medium" })}
       </span>
+      {twin && <span class="faint">In the folder “{book.name}”</span>}
+      {book.problem && onBackups && <Button onClick={onBackups}>Restore a backup</Button>}
       {book.reading && <span class="faint">{book.reading}</span>}
       {book.unread > 0 && (
         <label class="tick">
@@ -34,6 +37,7 @@ export function Library() {
   const [books, setBooks] = useState();
   const [problem, setProblem] = useState("");
   const [me, setMe] = useState();
+  const [restoring, setRestoring] = useState();
   useEffect(() => void get("me").then(setMe), []);
   const load = () => get("library").then(setBooks, (error) => setProblem(error.message));
   useEffect(() => {
@@ -66,9 +70,16 @@ export function Library() {
       <Problem text={problem} />
       <nav aria-label="Your books">
         {books?.map((book) => (
-          <Spine key={book.name} book={book} onQueue={(wanted) => queue(book.name, wanted)} />
+          <Spine
+            key={book.name}
+            book={book}
+            twin={books.some((other) => other !== book && other.title === book.title)}
+            onQueue={(wanted) => queue(book.name, wanted)}
+            onBackups={me?.owner && (() => setRestoring(book.name))}
+          />
         ))}
       </nav>
+      {restoring && <BackupsDialog name={restoring} onClose={() => setRestoring()} />}
     </div>
   );
 }

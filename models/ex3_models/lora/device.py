@@ -1,14 +1,12 @@
 """What torch has to train on here. Run as a module, it measures that and prints it."""
 
-import subprocess
-import sys
 import time
 from typing import Literal
 
 import psutil
 from pydantic import BaseModel
 
-from ex3_models.errors import UserError
+from ex3_models.child import last_line_of
 from ex3_models.machine import Machine
 
 _TRIAL_SECONDS = 0.3
@@ -27,12 +25,7 @@ class Device(BaseModel):
     @classmethod
     def detect(cls) -> "Device":
         """In a child process: torch, once it has touched a GPU, never gives all of it back."""
-        command = [sys.executable, "-P", "-m", __name__]
-        child = subprocess.run(command, capture_output=True, text=True, check=False)
-        if child.returncode:
-            cause = "".join(child.stderr.strip().splitlines()[-1:])
-            raise UserError(f"PyTorch does not start ({cause}); install the studio again.")
-        return cls.model_validate_json(child.stdout.splitlines()[-1])
+        return cls.model_validate_json(last_line_of("PyTorch", "-m", __name__))
 
 
 def _measure() -> Device:

@@ -10,6 +10,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body
 from fastapi.responses import StreamingResponse
 
+from ex3_studio.book.backups import taken
 from ex3_studio.studio.studio import Studio
 from ex3_ui.access import At, Visitor
 from ex3_ui.messages import without_paths
@@ -48,6 +49,15 @@ def library_routes(studio: Studio) -> APIRouter:
     @routes.post("/library/queue")
     def queue(name: Annotated[str, Body()], wanted: Annotated[bool, Body()]) -> None:
         studio.queue(name, wanted)
+
+    @routes.get("/library/backups")
+    def backups(name: str) -> object:
+        files = studio.library.backups(name).values()
+        return [{"backup": file.name, "time": taken(file).timestamp()} for file in files]
+
+    @routes.post("/library/restore")
+    def restore(name: Annotated[str, Body()], backup: Annotated[str, Body()]) -> str:
+        return studio.library.restore(name, backup)
 
     @routes.get("/models")
     def models() -> object:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from ex3_ui.cli import books, insights, models, people, plotting, serve, styles, writing
+from ex3_ui.cli import books, doctor, insights, models, people, plotting, serve, styles, writing
 from ex3_ui.messages import EXPECTED, explain
 
 app = typer.Typer(
@@ -20,8 +20,8 @@ for command in (serve.serve, books.new, writing.write, books.show, books.export,
 app.command("import")(books.bring)
 for later in (writing.extract, plotting.plan, plotting.check, styles.train, styles.corpus):
     app.command()(later)
-for measuring in (insights.analyze, insights.compare):
-    app.command()(measuring)
+for last in (insights.analyze, insights.compare, books.restore, doctor.doctor):
+    app.command()(last)
 app.add_typer(styles.app, name="adapters")
 app.add_typer(people.app, name="people")
 app.add_typer(models.app, name="models")

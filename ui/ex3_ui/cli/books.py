@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ex3_models.home import Home
-from ex3_studio.book.backups import Backups
+from ex3_studio.book.backups import Backups, restore_backup
 from ex3_studio.book.book import Book
 from ex3_studio.book.folder import Folder
 from ex3_studio.book.records import Form, Language, PointOfView, Tense
@@ -127,3 +127,12 @@ def backups(book: BookPath) -> None:
     """List a book's backups, newest first. Each is a zip of the book's folder."""
     for file in Backups(Home.find().backups, book).files():
         print(file)
+
+
+def restore(
+    backup: Annotated[Path, Argument(metavar="BACKUP", help="One that `ex3 backups` lists.")],
+    book: BookPath,
+) -> None:
+    """Make a new book from a backup."""
+    restore_backup(backup, book)
+    print(described(Book.read(book)))

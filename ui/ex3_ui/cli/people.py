@@ -51,7 +51,7 @@ def invite(
     role: Annotated[Literal["reader", "editor", "author"], Option()] = "editor",
 ) -> None:
     """Invite somebody to a book of the library, and print the end of the link to send them."""
-    library = Library(Home.find().books)
+    library = Library(Home.find())
     if book.exists() and book.resolve() != (library.folder / book.resolve().name).resolve():
         raise UserError(f"Only a book in {library.folder} can be shared; move it there.")
     called = book.resolve().name

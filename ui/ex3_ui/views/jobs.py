@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ex3_studio.studio.job import Job
-from ex3_studio.studio.seat import Seat
+from ex3_studio.studio.seat import Seat, reaches
 from ex3_ui.messages import without_paths
 
 
@@ -40,6 +40,7 @@ def desk_view(seat: Seat) -> dict[str, Any]:
         "answer": question and question.answer and asdict(question.answer),
         "trial": trial and trial.trial and asdict(trial.trial),
         "problem": desk.problem if seat.standing == "owner" else "",
+        "mended": " ".join(desk.book.mended) if reaches(seat.standing, "author") else "",
         "me": {"name": name, "standing": seat.standing},
         "others": {person: node for person, node in desk.present.items() if person != name},
     }

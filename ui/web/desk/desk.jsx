@@ -1,5 +1,6 @@
 // The writing desk: the outline, the text and the cast, side by side.
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { BackupsDialog } from "../backups.jsx";
 import { Button, Dialog } from "../controls.jsx";
 import { Insights } from "../insights/insights.jsx";
 import { Models } from "../models.jsx";
@@ -7,6 +8,7 @@ import { Plot } from "../plot/plot.jsx";
 import { AwaitingDialog } from "../review/awaiting.jsx";
 import { SharingDialog } from "../review/sharing.jsx";
 import { MovingDialog, ProseDialog, SketchDialog, TrialDialog } from "../review/suggesting.jsx";
+import { bookName } from "./address.js";
 import { AuthorshipDialog } from "./authorship.jsx";
 import { EntityDialog } from "./entity.jsx";
 import { ExportDialog } from "./export.jsx";
@@ -17,7 +19,7 @@ import { focusMode } from "./preferences.js";
 import { PromptDialog } from "./prompt.jsx";
 import { SearchDialog } from "./search.jsx";
 import { onKeyDown, ShortcutsDialog } from "./shortcuts.jsx";
-import { dialog, loadModel, openBook, outline, problem, room, toast } from "./store.js";
+import { dialog, loadModel, mended, openBook, outline, problem, room, toast } from "./store.js";
 import { TopBar } from "./top-bar.jsx";
 
 function ModelsDialog({ onClose }) {
@@ -36,6 +38,7 @@ const dialogs = {
   sharing: SharingDialog,
   sketch: SketchDialog,
   trial: TrialDialog,
+  backups: (props) => <BackupsDialog {...props} name={bookName} />,
   bin: BinDialog,
   entity: EntityDialog,
   export: ExportDialog,
@@ -83,6 +86,18 @@ function Toast() {
   );
 }
 
+function Mended() {
+  const [read, setRead] = useState("");
+  const text = mended.value.startsWith(read) ? mended.value.slice(read.length) : mended.value;
+  return (
+    text && (
+      <p class="banner" role="alert">
+        {text} <Button onClick={() => setRead(mended.value)}>OK</Button>
+      </p>
+    )
+  );
+}
+
 const rooms = { Write: Panes, Plot, Insights };
 
 export function Desk() {
@@ -97,6 +112,7 @@ export function Desk() {
           {problem.value}
         </p>
       )}
+      <Mended />
       {outline.value && <Room />}
       {outline.value && <JobBar />}
       <OpenDialog />

@@ -2,7 +2,7 @@
 
 import { Button, counted, JobProgress, Select } from "../controls.jsx";
 import { pace as chosenPace } from "./preferences.js";
-import { change, job, may, outline, room, select, selected, start, stop } from "./store.js";
+import { asked, change, job, may, outline, room, select, selected, start, stop } from "./store.js";
 
 const PACES = {
   node: "I approve every step",
@@ -52,7 +52,7 @@ function Next() {
 }
 
 export function JobBar() {
-  const { running, background, error, notices = [] } = job.value ?? {};
+  const { id, running, background, error, notices = [] } = job.value ?? {};
   return (
     <footer class="job">
       {may("author") && (!running || background) && room.value === "Write" && <Next />}
@@ -70,6 +70,9 @@ export function JobBar() {
         <span class={error ? "problem" : "faint"} role="alert">
           {error || notices.at(-1)}
         </span>
+      )}
+      {error && asked.value?.id === id && (
+        <Button onClick={() => start(asked.value.task)}>Try again</Button>
       )}
     </footer>
   );

@@ -17,6 +17,10 @@ export const me = signal({ name: "", standing: "reader" });
 export const others = signal({});
 export const survey = signal();
 export const problem = signal("");
+// What was amiss in the book's folder, and has been put right.
+export const mended = signal("");
+// The last job that this tab started, to try again.
+export const asked = signal();
 export const model = signal();
 // The host that text is sent to, if the model is not on this machine.
 export const server = signal("");
@@ -138,6 +142,7 @@ export async function start(task) {
     return;
   }
   const id = await request("start", task);
+  if (id) asked.value = { id, task };
   following = id && { id, review: ["advance", "continue"].includes(task.action) };
   followJob();
 }
@@ -190,6 +195,7 @@ function heard(now) {
   batch(() => {
     version.value = now.version;
     problem.value = now.problem;
+    mended.value = now.mended;
     server.value = now.server;
     job.value = now.job;
     survey.value = now.survey;

@@ -83,6 +83,7 @@ export function TopBar() {
               "Awaiting the author": may("editor") && (() => open("awaiting")),
               Share: may("owner") && (() => open("sharing")),
               Snapshots: may("author") && (() => open("snapshots")),
+              Backups: may("owner") && (() => open("backups")),
               "The bin": may("author") && (() => open("bin")),
               "Who wrote what": may("editor") && (() => open("authorship")),
               [smartQuotes.value ? "Type straight quotes" : "Type curly quotes"]: () =>
