@@ -1,23 +1,18 @@
 """How quickly the page answers in Chromium, with a long book open and the model writing."""
 
 import argparse
-import os
 import random
 import shutil
-import signal
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.chromium import launch_options
-from benchmarks.commands import gguf_of
+from benchmarks.commands import gguf_of, home_with, studio
 from ex3_models.words import sentences
 from ex3_studio.book import editing
 from ex3_studio.book.book import Book
@@ -82,18 +77,6 @@ def prepare(manuscript: Path, path: Path) -> str:
         return scene_id
 
 
-@contextmanager
-def studio(home: Path) -> Iterator[str]:
-    command = [sys.executable, "-m", "ex3_ui", "--no-browser", "--port", "0"]
-    environment = {**os.environ, "EX3_HOME": str(home)}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stdout
-            yield next(word for word in server.stdout.readline().split() if word.startswith("http"))
-        finally:
-            server.send_signal(signal.SIGINT)
-
-
 def report(name: str, milliseconds: list[float]) -> None:
     slow = (
         quantiles(milliseconds, n=20, method="inclusive")[-1]
@@ -154,15 +137,13 @@ def main() -> None:
     options = parser.parse_args()
     gguf = Path(gguf_of(options.model))
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        home, copies = Path(scratch), [f"Copy{number}" for number in range(5)]
+        home, copies = home_with(gguf, Path(scratch)), [f"Copy{number}" for number in range(5)]
         last_scene = prepare(options.manuscript, home / "books" / "Book")
         for copy in copies:
             shutil.copytree(home / "books" / "Book", home / "books" / copy)
-        (home / "models").mkdir()
-        (home / "models" / gguf.name).symlink_to(gguf)
         browser = playwright.chromium.launch(**launch_options())
         print("| what | samples | median, ms | 95th percentile, ms |\n|---|---|---|---|")
-        with studio(home) as address:
+        with studio(home) as (address, _):
             page = browser.new_page(base_url=address, viewport={"width": 1440, "height": 900})
             measure(page, last_scene, copies)
 

@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.commands import output_of, seconds_for_ex3
+from benchmarks.commands import output_of, seconds_and_peak
 from ex3_studio.book.book import Book
 
 EDITED_SHARE = 5  # One paragraph in this many.
@@ -19,15 +19,15 @@ def main() -> None:
         for book in (one, other):
             described = output_of("-m", "ex3_ui", "import", file, book).strip()
         print(described)
-        print(f"the cast: {seconds_for_ex3('analyze', one, '--only', 'cast', '--json'):.1f} s")
-        print(f"everything: {seconds_for_ex3('analyze', other, '--json'):.1f} s")
+        print(f"the cast: {seconds_and_peak('analyze', one, '--only', 'cast', '--json')[0]:.1f} s")
+        print(f"everything: {seconds_and_peak('analyze', other, '--json')[0]:.1f} s")
         with Book.open(other) as opened, opened.change("Type") as change:
             scenes = change.before.outline.scenes
             paragraphs = change.before.text((scene := scenes[len(scenes) // 2]).id).split("\n\n")
             for at in range(0, len(paragraphs), EDITED_SHARE):
                 paragraphs[at] = f"Then, said Mr. Quillfeather {at}, {paragraphs[at]} It rained."
             change.write(scene, "\n\n".join(paragraphs))
-        print(f"after an edit: {seconds_for_ex3('analyze', other, '--json'):.1f} s")
+        print(f"after an edit: {seconds_and_peak('analyze', other, '--json')[0]:.1f} s")
 
 
 if __name__ == "__main__":

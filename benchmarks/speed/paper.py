@@ -1,18 +1,13 @@
 """`ex3 write` and `ex3 extract`, each as a whole command, and the paper's pipeline after it."""
 
 import json
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
 from gguf import GGUFReader
 
-from benchmarks.commands import HERE, output_of, seconds_for_ex3
+from benchmarks.commands import HERE, output_of, seconds_and_peak
 from benchmarks.speed import Row
 from benchmarks.speed.decoding import bare_words_a_minute
 from ex3_models.engine import WINDOW
@@ -33,24 +28,9 @@ def _cache_bytes(gguf: Path) -> int:
     return int(sum(keys)) * 2 * 2 * (WINDOW + FORK_CELLS)
 
 
-def _seconds_and_peak(*arguments: object) -> tuple[float, int]:
-    """Of a command and its children together."""
-    start, peak = time.perf_counter(), 0
-    command = [sys.executable, "-m", "ex3_ui", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            with suppress(psutil.Error, subprocess.TimeoutExpired):
-                top = psutil.Process(process.pid)
-                peak = max(peak, sum(p.memory_info().rss for p in (top, *top.children(True))))
-                process.wait(1)
-    if process.returncode:
-        sys.exit("The book was not written.")
-    return time.perf_counter() - start, peak
-
-
 def writing(gguf: Path, premise: str, path: Path) -> Iterator[Row]:
     NewBook(premise, words=2400, chapters=2, scenes=3).create(path)
-    seconds, peak = _seconds_and_peak("write", path, "--model", gguf, "--seed", 1)
+    seconds, peak = seconds_and_peak("write", path, "--model", gguf, "--seed", 1)
     state = Book.read(path)
     speed = 60 * state.words(state.outline.root) / seconds
     prose = "\n\n".join(state.text(scene.id) for scene in state.outline.scenes)
@@ -64,7 +44,7 @@ def writing(gguf: Path, premise: str, path: Path) -> Iterator[Row]:
 
 def extracting(gguf: Path, manuscript: Path, numbers: str, path: Path) -> Iterator[Row]:
     Arrival.of(manuscript).create(path)
-    seconds = seconds_for_ex3("extract", path, "--model", gguf, "--chapters", numbers)
+    seconds, _ = seconds_and_peak("extract", path, "--model", gguf, "--chapters", numbers)
     state = Book.read(path)
     chapters = state.outline.chapters_numbered(numbers)
     with tempfile.TemporaryDirectory() as scratch:

@@ -7,11 +7,10 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.chromium import launch_options
-from benchmarks.commands import output_of
-from benchmarks.desk import opening, studio
+from benchmarks.commands import home_with, output_of, studio
+from benchmarks.desk import opening
 from benchmarks.speed import Row
 from benchmarks.speed.scale import book_of, passages_of
-from ex3_models.home import Home
 
 _DWELL_SECONDS, _SCENE_WORDS = 30, 1_000
 _FIRST_WORD = """async (button, shown) => {
@@ -30,16 +29,13 @@ def _first_word(page: Page, button: str, shown: str) -> float:
 
 
 def rows(gguf: Path, manuscript: Path, home: Path) -> Iterator[Row]:
-    book = home / "books" / "Book"
+    book = home_with(gguf, home) / "books" / "Book"
     written, empty = book_of(passages_of(manuscript, _SCENE_WORDS)[:1], book)
     output_of("-m", "ex3_ui", "extract", book, "--model", gguf)
-    (home / "models").mkdir()
-    (home / "models" / gguf.name).symlink_to(gguf)
-    (home / "models" / "encoders").symlink_to(Home.find().models / "encoders")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(**launch_options())
         start = time.perf_counter()
-        with studio(home) as address:
+        with studio(home) as (address, _):
             page = browser.new_page(base_url=address, viewport={"width": 1440, "height": 900})
             page.goto("/")
             page.get_by_role("button", name="Start the book").wait_for()
