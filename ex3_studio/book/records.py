@@ -4,7 +4,7 @@ import hashlib
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_serializer
+from pydantic import BaseModel, ConfigDict, Field, field_serializer, field_validator
 
 from ex3_studio.book.plot_parts import Bond, Edit, Event, Link, Profile
 
@@ -370,6 +370,15 @@ class Suggestion(Record):
     def _whole(self, edit: Edit) -> dict[str, Any]:
         """With its defaults, for one of them says which kind of edit it is."""
         return edit.model_dump()
+
+    @field_validator("edit", mode="before")
+    @classmethod
+    def _tagged(cls, edit: Any) -> Any:
+        """Format 1 may lack the kind. Each that a critic suggests has a field of its own."""
+        if not isinstance(edit, dict):
+            return edit
+        kinds = {"who": "bridge", "link": "link", "entity": "character", "bond": "bond"}
+        return {"does": next((kinds[key] for key in kinds if key in edit), "revise"), **edit}
 
 
 class Slip(Record):

@@ -13,7 +13,6 @@ from ex3_studio.insight.story import Person, Sentence
 Unit = Literal["hundredth", "scene"]
 Pair = tuple[int, int]
 """Two people, by their places in the company; the lower first."""
-_LEAST_NODES, _LEAST_DENSITY = 10, 0.1
 
 
 @dataclass(frozen=True)
@@ -25,10 +24,6 @@ class Measures:
     clustering: float
     assortativity: float | None
     """None where it is not defined: with no links, or with everyone alike."""
-
-    @property
-    def passes_filter(self) -> bool:
-        return self.nodes >= _LEAST_NODES and self.density >= _LEAST_DENSITY
 
 
 def measures(signs: Mapping[Pair, int], people: Iterable[int] = ()) -> Measures:

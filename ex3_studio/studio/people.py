@@ -185,15 +185,15 @@ class People:
         try:
             status = self._file.stat()
             stamp = status.st_mtime_ns, status.st_size, status.st_ino
-            if stamp != self._read[0]:
-                self._read = stamp, _Register.model_validate_json(self._file.read_bytes())
+            if stamp != (read := self._read)[0]:  # Another thread may empty it at any moment.
+                read = self._read = stamp, _Register.model_validate_json(self._file.read_bytes())
         except FileNotFoundError:
             return _Register()
         except ValidationError as error:
             raise UserError(
                 f"{self._file.name} is damaged; delete it, and set up sign-in again."
             ) from error
-        return self._read[1]
+        return read[1]
 
     @contextmanager
     def _changing(self) -> Iterator[_Register]:

@@ -13,7 +13,6 @@ class Entry:
     """The GGUF to download. None where the weights are converted here."""
     quantization: str
     download_gb: float
-    size_gb: float
     memory_gb: float
     """Weights, KV cache and working buffers."""
     languages: tuple[str, ...]
@@ -28,17 +27,17 @@ _EN, _BOTH = ("en",), ("en", "zh")
 # From the weakest writer to the strongest.
 CATALOGUE = (
     Entry("smollm2-135m", "HuggingFaceTB/SmolLM2-135M-Instruct", None, "Q8_0",
-          0.27, 0.14, 0.4, _EN, "For trying the studio out; it cannot hold a story.", 1),
+          0.27, 0.4, _EN, "For trying the studio out; it cannot hold a story.", 1),
     Entry("smollm2-360m", "HuggingFaceTB/SmolLM2-360M-Instruct", None, "Q8_0",
-          0.72, 0.39, 0.8, _EN, "Very quick, and very rough.", 1),
+          0.72, 0.8, _EN, "Very quick, and very rough.", 1),
     Entry("smollm2-1.7b", "HuggingFaceTB/SmolLM2-1.7B-Instruct", None, "Q4_0",
-          3.4, 1.0, 2.9, _EN, "Readable first drafts on a few processor cores.", 1),
+          3.4, 2.9, _EN, "Readable first drafts on a few processor cores.", 1),
     Entry("qwen3-4b", "unsloth/Qwen3-4B-Instruct-2507-GGUF", "Qwen3-4B-Instruct-2507-Q4_K_M.gguf",
-          "Q4_K_M", 2.5, 2.5, 4.0, _BOTH, "For a recent laptop; the smallest for Chinese.", 6),
+          "Q4_K_M", 2.5, 4.0, _BOTH, "For a recent laptop; the smallest for Chinese.", 6),
     Entry("qwen3-8b", "Qwen/Qwen3-8B-GGUF", "Qwen3-8B-Q4_K_M.gguf",
-          "Q4_K_M", 5.0, 5.0, 6.5, _BOTH, "For a graphics card with 8 GB, or a 16 GB Mac."),
+          "Q4_K_M", 5.0, 6.5, _BOTH, "For a graphics card with 8 GB, or a 16 GB Mac."),
     Entry("qwen3-14b", "Qwen/Qwen3-14B-GGUF", "Qwen3-14B-Q4_K_M.gguf",
-          "Q4_K_M", 9.0, 9.0, 10.5, _BOTH, "For a graphics card with 12 GB, or a 24 GB Mac."),
+          "Q4_K_M", 9.0, 10.5, _BOTH, "For a graphics card with 12 GB, or a 24 GB Mac."),
 )  # fmt: skip
 
 

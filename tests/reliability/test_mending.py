@@ -10,8 +10,17 @@ from ex3_models.errors import UserError
 from ex3_studio.book import history
 from ex3_studio.book.backups import Backups
 from ex3_studio.book.book import Book
-from ex3_studio.book.records import FORMAT, RECORD_TYPES, Entity, Node, Proposal
+from ex3_studio.book.plot_parts import (
+    AddBridge,
+    AddLink,
+    Bond,
+    ReviseBond,
+    ReviseCharacter,
+    ReviseEvent,
+)
+from ex3_studio.book.records import FORMAT, RECORD_TYPES, Entity, Node, Proposal, Suggestion
 from ex3_studio.formats.report import report
+from tests.plots import link
 from tests.support import add_scene, ex3, type_in
 
 FIXTURES = Path(__file__).with_name("formats")
@@ -206,3 +215,22 @@ def test_nor_can_it_be_deeper_than_the_limit(closed):
     edit_json(closed.path / "book.json", lambda data: data["nodes"].update(deep))
     with pytest.raises(UserError, match="more than 12 levels"):
         Book.open(closed.path)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        AddBridge(event="v2", who="e1", how="She lies.", why="To be safe."),
+        AddLink(link=link("a~b")),
+        ReviseBond(bond=Bond(one="e1", other="e2", kind="conflict", since="v1")),
+        ReviseCharacter(entity="e1", goal="To leave."),
+        ReviseEvent(event="v1", text="She leaves."),
+    ],
+    ids=lambda edit: edit.does,
+)
+def test_a_critics_edit_is_read_back_with_or_without_its_kind(edit):
+    made = Suggestion(id="s1", edit=edit, critics=["plot"], message="", fault="")
+    stored = json.loads(made.stored())
+    assert Suggestion.model_validate(stored) == made
+    del stored["edit"]["does"]
+    assert Suggestion.model_validate(stored) == made
