@@ -17,7 +17,10 @@ _FIRST_WORD = """async (button, shown) => {
   const start = performance.now();
   button.click();
   const text = () => document.querySelector(shown)?.textContent.trim();
-  while (!text()) await new Promise((go) => setTimeout(go, 5));
+  while (!text()) {
+    if (performance.now() - start > 60000) throw new Error("No word came in a minute.");
+    await new Promise((go) => setTimeout(go, 5));
+  }
   return (performance.now() - start) / 1000;
 }"""
 
