@@ -113,6 +113,27 @@ def test_a_truncated_model_is_named(small_model, tmp_path):
         engine.count("text")
 
 
+@pytest.mark.parametrize(
+    "attack",
+    [
+        "{{ raise_exception.__globals__.__builtins__.open('FILE', 'w').write('') }}",
+        "{% include 'FILE' %}",
+    ],
+)
+def test_a_models_chat_template_is_confined(small_model, tmp_path, attack):
+    (secret := tmp_path / "secret").write_text("Mine.")
+    data = small_model.read_bytes()
+    start = data.index(b"tokenizer.chat_template") + len(b"tokenizer.chat_template") + 4
+    size = int.from_bytes(data[start : start + 8], "little")
+    template = attack.replace("FILE", str(secret)).encode().ljust(size)
+    (model := tmp_path / "model.gguf").write_bytes(
+        data[: start + 8] + template + data[start + 8 + size :]
+    )
+    with closing(LlamaEngine(model)) as engine, pytest.raises(UserError, match="chat template"):
+        answers(engine, asking("Hello"))
+    assert secret.read_text() == "Mine."
+
+
 def test_the_death_of_the_child_is_reported(small_model):
     with closing(LlamaEngine(small_model)) as engine:
         stream = engine.stream(

@@ -1,5 +1,6 @@
 """Puts the pages, the routes and the guard together, and serves them."""
 
+import gc
 import os
 import signal
 import socket
@@ -113,12 +114,15 @@ def run(
         )
     if key and not cert:
         raise UserError("A key needs its certificate; give that with --cert.")
+    gc.disable()  # What the imports make lives to the end, and is slow to search.
     with (
         listen(host, port) as listener,
         Studio(home, Host(home, partial(LlamaEngine, give_way=True))) as studio,
         application(studio, exposed) as app,
         suppress(KeyboardInterrupt),
     ):
+        gc.freeze()
+        gc.enable()
         server, name = web_server(app, cert, key), f"[{host}]" if ":" in host else host
         name = socket.gethostname() if host in ("0.0.0.0", "::") else name
         address = f"http{'s' if cert else ''}://{name}:{listener.getsockname()[1]}/"

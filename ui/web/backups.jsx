@@ -20,7 +20,7 @@ export function BackupsDialog({ name, onClose }) {
     );
   };
   return (
-    <Dialog title={`Backups of ${name}`} onClose={onClose}>
+    <Dialog title="Backups" onClose={onClose}>
       <p class="faint">
         {backups?.length === 0
           ? "There are none yet. One is taken when the book is opened."

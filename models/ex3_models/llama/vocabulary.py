@@ -106,7 +106,7 @@ class Vocabulary:
                     strftime_now=lambda _: "",
                 )
             )
-        except TemplateError as error:
+        except Exception as error:  # Somebody else's program, which may fail in any way.
             if len(messages) > 1 and messages[0].role == "system":  # Gemma 2 has no such role.
                 merged = Message("user", f"{messages[0].text}\n\n{messages[1].text}")
                 return self._render([merged, *messages[2:]])
