@@ -5,12 +5,15 @@ from contextlib import closing
 from dataclasses import replace
 from threading import Event
 
+import numpy as np
 import pytest
 
 from ex3_models import grammar as gbnf
 from ex3_models.engine import Finished, Length, Message, Piece, Rein, Request, Sampling
 from ex3_models.errors import UserError
 from ex3_models.llama.engine import LlamaEngine
+from ex3_models.llama.sampler import Sampler
+from ex3_models.llama.vocabulary import vocabulary_of
 from ex3_models.words import count_words, sentences
 
 
@@ -162,6 +165,15 @@ def test_the_model_backs_up_over_a_banned_phrase_and_none_of_it_is_streamed(each
     reply = _reply(each, asked, grammar=grammar, banned=("Capital  of france", "Par"))
     assert "capital of france" not in reply.lower()
     assert "Paris" in reply
+
+
+def test_a_banned_word_is_not_begun_again_to_be_misspelt(small_model):
+    with vocabulary_of(small_model) as vocabulary:
+        tries, wants, w, goes = vocabulary.tokenize(" tries wants w goes")
+        logits = np.zeros(vocabulary.size, np.float32)
+        logits[[tries, wants, w, goes]] = 10, 9, 8, 7
+        with closing(Sampler(vocabulary, asking("Go on."), [])) as sampler:
+            assert sampler.choose(logits, False, [tries, wants]) == goes
 
 
 def test_a_ban_on_all_that_the_model_wants_to_say_is_no_dead_end(llama):

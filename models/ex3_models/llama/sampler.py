@@ -66,9 +66,12 @@ class Sampler:
             return None
         if self._dry:
             self._discourage_repeats(candidates)
-        if self._vocabulary.piece(wanted)[:1] == b" ":
-            candidates = self._apart(candidates, wanted)
-        return _apply(self._chain, candidates)
+        denied = (
+            barred
+            if candidates["id"][candidates["logit"].argmax()] == wanted
+            else [*barred, wanted]
+        )
+        return _apply(self._chain, self._apart(candidates, denied))
 
     def accept(self, token: int) -> None:
         for sampler in self._samplers():
@@ -98,13 +101,14 @@ class Sampler:
             if (text[:1] == " " and text[1:2].islower()) or has_han(text):
                 candidates[at] = penalized[at]
 
-    def _apart(self, candidates: NDArray[Any], wanted: int) -> NDArray[Any]:
-        """Kept from the word it wants, a model will drop its space, or start it and misspell it."""
-        if candidates["id"][candidates["logit"].argmax()] == wanted or candidates.size > _SHORTLIST:
+    def _apart(self, candidates: NDArray[Any], denied: list[int]) -> NDArray[Any]:
+        """Kept from a word it wants, a model will drop its space, or start it and misspell it."""
+        words = [word for word in map(self._vocabulary.piece, denied) if word[:1] == b" "]
+        if not words or candidates.size > _SHORTLIST:
             return candidates
-        word = self._vocabulary.piece(wanted)
+        starts = {word[:end] for word in words for end in range(1, len(word))}
         pieces = [self._vocabulary.piece(int(token)) for token in candidates["id"]]
-        sound = [not (p[:1].isalpha() or (p != word and word.startswith(p))) for p in pieces]
+        sound = [not (piece[:1].isalpha() or piece in starts) for piece in pieces]
         return candidates.compress(sound) if any(sound) else candidates
 
     def _allowed(self, logits: NDArray[np.float32], tokens: NDArray[Any]) -> NDArray[Any]:
