@@ -1,4 +1,4 @@
-"""Turns what went wrong into one sentence for the user."""
+"""Words for the user: what went wrong in one sentence, and how many there are of a thing."""
 
 import re
 
@@ -23,3 +23,7 @@ def explain(error: Exception) -> str:
 def without_paths(message: str) -> str:
     """For a guest, who is told nothing of the machine's folders."""
     return re.sub(r"(?<!\S)(?:[A-Z]:\\|/)(?:[^/\\\n]*[/\\])+", "", message)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

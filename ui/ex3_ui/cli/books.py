@@ -14,6 +14,7 @@ from ex3_studio.book.records import Form, Language, PointOfView, Tense
 from ex3_studio.book.state import State
 from ex3_studio.expand.start import NewBook
 from ex3_studio.formats.report import report
+from ex3_ui.messages import counted
 
 BookPath = Annotated[Path, Argument(metavar="BOOK", help="The book's folder.")]
 Chapters = Annotated[str, Option(help="Only these, such as 1-3,7.")]
@@ -63,7 +64,7 @@ def show(book: BookPath, as_json: AsJson = False) -> None:
         return
     for node in state.outline:
         indent = "  " * (len(state.outline.path(node)) - 1)
-        about = f"{node.kind}, {state.status(node)}, {state.words(node):,} words"
+        about = f"{node.kind}, {state.status(node)}, {counted(state.words(node), 'word')}"
         print(f"{indent}{state.outline.label(node)} ({about})")
         if node.summary:
             print(f"{indent}  {node.summary}")
@@ -86,14 +87,15 @@ def bring(
         from ex3_studio.review.word import read_review
 
         with Book.open(book) as opened:
-            print("{:,} suggestions and {:,} comments added".format(*read_review(opened, file, by)))
+            suggestions, comments = read_review(opened, file, by)
+        print(f"{counted(suggestions, 'suggestion')} and {counted(comments, 'comment')} added")
         return
     from ex3_studio.extract.arrival import Arrival
 
     arrival = Arrival.of(file)
     if not arrival.document.blocks and Folder(book).holds_a_book():
         with Book.open(book) as opened:
-            print(f"{arrival.join(opened):,} entries added")
+            print(f"{counted(arrival.join(opened), 'entry', 'entries')} added")
         return
     arrival.create(book)
     print(described(Book.read(book)))
@@ -101,10 +103,10 @@ def bring(
 
 def described(state: State) -> str:
     outline = state.outline
-    return (
-        f"{outline.label(outline.root)}: {state.words(outline.root):,} words "
-        f"in {len(outline.chapters):,} chapters and {len(outline.scenes):,} scenes"
-    )
+    words = counted(state.words(outline.root), "word")
+    chapters = counted(len(outline.chapters), "chapter")
+    scenes = counted(len(outline.scenes), "scene")
+    return f"{outline.label(outline.root)}: {words} in {chapters} and {scenes}"
 
 
 def export(

@@ -16,6 +16,7 @@ from ex3_studio.plot.faults import faults
 from ex3_studio.studio.tasks import Task
 from ex3_ui.cli.books import AsJson, BookPath
 from ex3_ui.cli.writing import Model, Seed, run_task
+from ex3_ui.messages import counted
 from ex3_ui.views.slips import slips_view
 
 
@@ -59,4 +60,4 @@ def check(
         print(f"{slip['kind']}: {slip['message']}")
         print(f"  {slip['earlier_label']}: {slip['earlier_quote']}")
         print(f"  {slip['label']}: {slip['quote']}\n")
-    print(f"{len(found):,} finding{'s' * (len(found) != 1)}")
+    print(counted(len(found), "finding"))

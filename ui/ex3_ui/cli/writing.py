@@ -23,6 +23,7 @@ from ex3_studio.run import Notice, Work
 from ex3_studio.studio.tasks import Task, needs_writer, perform, require_doable
 from ex3_ui.cli.bars import follow
 from ex3_ui.cli.books import BookPath, Chapters, described
+from ex3_ui.messages import counted
 
 _SERVER_JOBS, _MOST_JOBS = 8, 128
 
@@ -75,7 +76,8 @@ def extract(
         with closing(states):
             for state in states:
                 read = sum(not state.is_unread(scene) for scene in state.outline.scenes)
-                print(f"{described(state)}; {read:,} read, {len(state.cast.entities):,} entities")
+                entities = counted(len(state.cast.entities), "entity", "entities")
+                print(f"{described(state)}; {read:,} read, {entities}")
 
 
 def _together(
