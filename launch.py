@@ -13,7 +13,6 @@ import shutil
 import subprocess
 import sys
 import urllib.request
-import venv
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -22,6 +21,7 @@ VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / "python"
 PINS = ROOT / "constraints.txt"
+VERSION = (ROOT / ".python-version").read_text().strip()
 
 LLAMA_INDEX = os.environ.get("EX3_LLAMA_INDEX", "https://abetlen.github.io/llama-cpp-python/whl")
 TORCH_INDEX = os.environ.get("EX3_TORCH_INDEX", "https://download.pytorch.org/whl/cpu")
@@ -119,16 +119,25 @@ def once(stamp: Path, inputs: Iterable[bytes], step: Callable[[], None]) -> None
         stamp.write_text(wanted)
 
 
+def interpreter() -> list[str]:
+    """The command of the Python that the libraries are built for, which need not be this one."""
+    fits = f"import sys; sys.exit('%d.%d' % sys.version_info[:2] != {VERSION!r})"
+    for command in ([sys.executable], [f"python{VERSION}"], ["py", f"-{VERSION}"]):
+        if shutil.which(command[0]) and succeeds(*command, "-c", fits):
+            return command
+    sys.exit(
+        f"Ex3 Studio runs on Python {VERSION}, which is not on this machine's PATH. "
+        f"Install it beside this one ({platform.python_version()}), then start again."
+    )
+
+
 def make_venv() -> None:
-    try:
-        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    except (OSError, subprocess.CalledProcessError, SystemExit):
-        sys.exit(f"{VENV} could not be made; on Debian or Ubuntu, install python3-venv first.")
+    if not succeeds(*interpreter(), "-m", "venv", "--clear", VENV):
+        sys.exit(f"{VENV} could not be made; on Debian or Ubuntu, install python{VERSION}-venv.")
 
 
 def set_up(build: bool, test: bool) -> None:
-    if not shutil.which("pip", path=SCRIPTS):
-        make_venv()
+    once(VENV / "python.stamp", [VERSION.encode()], make_venv)
     llama_pin = re.findall(rb"llama-cpp-python==\S+", PINS.read_bytes())
     once(VENV / "llama.stamp", llama_pin, lambda: install_llama(build))
     test = test or bool(shutil.which("pytest", path=SCRIPTS))
@@ -157,8 +166,6 @@ def main() -> None:
     parser.add_argument("--test", action="store_true", help="run lint, types and tests instead")
     parser.add_argument("--build", action="store_true", help="build llama.cpp from source")
     options, others = parser.parse_known_args()
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"Ex3 Studio needs Python 3.11 or later, and this is {platform.python_version()}.")
     set_up(options.build, options.test)
     if options.test:
         sys.exit(0 if run_checks(others) else 1)

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 import launch
@@ -52,3 +54,16 @@ def test_with_neither_it_says_what_to_install(monkeypatch):
     monkeypatch.setattr(launch, "pip", lambda *arguments, **_: "llama-cpp-python" not in arguments)
     with pytest.raises(SystemExit, match=r"neither downloaded nor built; to build it, .*install"):
         launch.install_llama(build=False)
+
+
+def test_the_python_that_is_asked_for_is_found():
+    assert launch.interpreter() == [sys.executable]
+
+
+def test_a_missing_python_is_named_and_the_old_environment_is_kept(monkeypatch, tmp_path):
+    (kept := tmp_path / "pyvenv.cfg").touch()
+    monkeypatch.setattr(launch, "VENV", tmp_path)
+    monkeypatch.setattr(launch, "VERSION", "3.99")
+    with pytest.raises(SystemExit, match=r"runs on Python 3\.99, which is not on"):
+        launch.set_up(build=False, test=False)
+    assert kept.exists()
