@@ -64,7 +64,7 @@ class Tally:
     joins: list[float]
     dialogue: list[float]
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: Tally) -> Tally:
         counts = self.counts.copy()
         counts.update(other.counts)
         return Tally(counts, self.joins + other.joins, self.dialogue + other.dialogue)

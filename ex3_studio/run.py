@@ -69,7 +69,7 @@ class Stoppable:
         self.name = encoder.name
         self._encoder, self._stop = encoder, stop
 
-    def encode(self, texts: Sequence[str]) -> "Vectors":
+    def encode(self, texts: Sequence[str]) -> Vectors:
         worker = ThreadPoolExecutor(1)
         vectors = worker.submit(self._encoder.encode, texts)
         worker.shutdown(wait=False)

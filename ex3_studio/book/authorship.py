@@ -39,7 +39,7 @@ class Authorship:
                 self._runs[size].setdefault(tuple(words[at : at + size]), theirs[at : at + size])
 
     @classmethod
-    def of(cls, book: Book) -> "Authorship":
+    def of(cls, book: Book) -> Authorship:
         with book.lock:
             made = book.journal.made_by_models(Proposal.table)
         proposals = (Proposal.model_validate_json(stored) for stored in made)

@@ -5,12 +5,9 @@ import struct
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import TypeVar
 
 from ex3_models.progress import Progress
 from ex3_studio.book.records import digest
-
-Item = TypeVar("Item")
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value BLOB)"
 _KEYS_A_QUERY = 500
@@ -35,7 +32,7 @@ class Cache:
             cache.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", results.items())
         return results
 
-    def through(
+    def through[Item](
         self, label: str, items: Sequence[Item], work: Callable[[Sequence[Item]], Sequence[float]]
     ) -> Generator[Progress, None, list[float]]:
         """A number for each item. Those not known are worked out, and kept, a few at a time."""

@@ -4,15 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ex3_models.words import LETTER, has_han
 from ex3_studio.book.aliases import People, Usage
 from ex3_studio.book.names import parse
 from ex3_studio.book.records import Entity, Fact
 from ex3_studio.text import FUNCTION_WORDS, unaccented
-
-Bearer = TypeVar("Bearer")
 
 
 class Mention(NamedTuple):
@@ -36,7 +34,7 @@ def _any_of(names: Iterable[str]) -> str:
     )
 
 
-class Spellings(Generic[Bearer]):
+class Spellings[Bearer]:
     """Finds names in a text. The longest wins; of two that are spelt alike, the first given."""
 
     def __init__(self, forms: Iterable[tuple[str, Bearer]]) -> None:

@@ -88,7 +88,7 @@ class Folder:
                 }
                 for kind in FILES[name]
             }
-        except (FileNotFoundError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        except FileNotFoundError, ValueError, TypeError, KeyError, AttributeError, RecursionError:
             storage.write({})
             return None
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import TypeVar
 
 from ex3_studio.book.anchors import anchor_at, fit, locate
 from ex3_studio.book.records import Anchor, Mark, Thread
 from ex3_studio.book.state import State
 from ex3_studio.diff import Edit, edits, moved, trimmed
 
-Marked = TypeVar("Marked", bound=Mark)
 _UNMISTAKABLE = 30  # Characters of an anchor and what is round it.
 
 
@@ -26,7 +24,7 @@ def followed(state: State, texts: Mapping[str, str]) -> Iterator[Mark]:
     return carried(marks_of(state) if texts else (), state, texts)
 
 
-def carried(
+def carried[Marked: Mark](
     marks: Sequence[Marked],
     state: State,
     texts: Mapping[str, str],

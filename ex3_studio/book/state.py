@@ -60,7 +60,7 @@ class State:
     version: int = 0
     """The last changeset that is in it."""
 
-    def with_values(self, values: Values, version: int | None = None) -> "State":
+    def with_values(self, values: Values, version: int | None = None) -> State:
         touched = {table: dict(self.tables[table]) for table in {table for table, _ in values}}
         for (table, key), value in values.items():
             if value is None:

@@ -28,7 +28,8 @@ def nearness(run: Run, texts: Sequence[str], others: Sequence[str]) -> list[list
         vectors = run.encoder.encode([_nameless(run, text) for text in (*texts, *others)])
         meanings = vectors[: len(texts)] @ vectors[len(texts) :].T / _ALIKE_BY_MEANING
         found = [
-            list(map(max, row, meant.tolist())) for row, meant in zip(found, meanings, strict=True)
+            list(map(max, row, meant.tolist(), strict=True))
+            for row, meant in zip(found, meanings, strict=True)
         ]
     return found
 

@@ -54,7 +54,7 @@ class Arrival:
         self.author = document.author or next((f[1] or f[2] for f in bylines if f), "")
 
     @classmethod
-    def of(cls, path: Path) -> "Arrival":
+    def of(cls, path: Path) -> Arrival:
         return cls(bring.read(path), path.resolve().stem)
 
     def sections(self) -> Iterator[Section]:

@@ -56,7 +56,7 @@ class Census(Usage):
     lower_case: set[str] = field(default_factory=set)
 
     @classmethod
-    def of(cls, texts: Iterable[str]) -> "Census":
+    def of(cls, texts: Iterable[str]) -> Census:
         whole = cls()
         for part in map(_census, texts):
             whole.names.update(part.names)

@@ -60,7 +60,7 @@ def condensed(run: Run, prompts: Prompts, texts: Sequence[str], kind: Kind) -> s
         for a, b in pairwise(cuts)
     ]
     requests = [summary_request(run, prompts, text, 1) for text in stretches]
-    return prompts.phrase("space").join(map(summary_in, run.ask(requests), stretches))
+    return prompts.phrase("space").join(map(summary_in, run.ask(requests), stretches, strict=True))
 
 
 def is_long(run: Run, node: Node) -> bool:

@@ -35,7 +35,7 @@ class Block:
         self.text = plain(self.spans).strip()
 
     @classmethod
-    def of(cls, text: str, level: int = 0) -> "Block":
+    def of(cls, text: str, level: int = 0) -> Block:
         return cls([Span(text)], level)
 
     @property

@@ -19,21 +19,21 @@ class Styled:
     """One for each character."""
 
     @classmethod
-    def of(cls, paragraph: Paragraph) -> "Styled":
+    def of(cls, paragraph: Paragraph) -> Styled:
         text = "".join(span.text for span in paragraph).replace("\n", LINE_BREAK)
         styles = (bytes([s.italic * ITALIC + s.bold * BOLD]) * len(s.text) for s in paragraph)
         return cls(text, b"".join(styles))
 
     @classmethod
-    def lines(cls, lines: list["Styled"]) -> "Styled":
+    def lines(cls, lines: list[Styled]) -> Styled:
         return cls(
             "\n".join(each.text for each in lines), b"\0".join(each.styles for each in lines)
         )
 
-    def __getitem__(self, part: slice) -> "Styled":
+    def __getitem__(self, part: slice) -> Styled:
         return Styled(self.text[part], self.styles[part])
 
-    def __add__(self, other: "Styled") -> "Styled":
+    def __add__(self, other: Styled) -> Styled:
         return Styled(self.text + other.text, self.styles + other.styles)
 
     def as_source(self) -> str:
@@ -48,7 +48,7 @@ class Styled:
             at += len(line) + 1
         return "\n\n".join(filter(None, found))
 
-    def reads_as(self, other: "Styled") -> bool:
+    def reads_as(self, other: Styled) -> bool:
         """Apart from empty paragraphs, spaces at their ends, and the style of punctuation."""
         return self._essence() == other._essence()
 

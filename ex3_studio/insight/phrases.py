@@ -26,7 +26,7 @@ class Rates:
     otherwise: float
 
     @classmethod
-    def of(cls, texts: Iterable[str]) -> "Rates":
+    def of(cls, texts: Iterable[str]) -> Rates:
         counts, words = count_phrases(texts)
         return cls({phrase: 1e6 * count / words for phrase, count in counts.items()}, 5e5 / words)
 

@@ -53,7 +53,7 @@ class Survey:
     """Whether the phrases are the model's, against the author's; or the book's, against others'."""
 
     @classmethod
-    def of(cls, book: Book) -> "Survey":
+    def of(cls, book: Book) -> Survey:
         state = book.state
         if not state.words(state.outline.root):
             raise UserError(f"{book.path.name} has no text yet; import or write some first.")

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MAX_EVENTS = 1_000
 
 
-def graph_of(plot: Plot, *kinds: str) -> "Graph":
+def graph_of(plot: Plot, *kinds: str) -> Graph:
     """With the links of some kinds; by default, of all."""
     import networkx  # Slow to import, and most commands never need it.
 

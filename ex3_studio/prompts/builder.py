@@ -38,11 +38,11 @@ class Prompt:
     beats: tuple[str, ...] = ()
     """Of a scene that is asked for a beat at a time. The prompt asks for the first."""
 
-    def answered(self, reply: str) -> "Prompt":
+    def answered(self, reply: str) -> Prompt:
         said = Message("assistant", self.opening + reply)
         return Prompt((*self.messages, said), "", self.sources)
 
-    def asking(self, question: str, opening: str = "") -> "Prompt":
+    def asking(self, question: str, opening: str = "") -> Prompt:
         return Prompt((*self.messages, Message("user", question)), opening, self.sources)
 
 

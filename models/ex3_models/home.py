@@ -12,7 +12,7 @@ class Home:
     root: Path
 
     @classmethod
-    def find(cls) -> "Home":
+    def find(cls) -> Home:
         """`EX3_HOME`, or the platform's folder for a user's data."""
         root = os.environ.get("EX3_HOME") or platformdirs.user_data_dir("ex3-studio", False)
         return cls(Path(root).expanduser().resolve())

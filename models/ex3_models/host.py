@@ -63,7 +63,7 @@ class Host:
         try:
             if name := _Settings.model_validate_json(self._home.settings.read_bytes()).model:
                 return name
-        except (FileNotFoundError, ValidationError):
+        except FileNotFoundError, ValidationError:
             pass  # The file holds nothing but the choice, which is easily made again.
         names = [*map(str, self.shelf.own_files()), *(e.name for e in catalogue.CATALOGUE[::-1])]
         return next(filter(self.shelf.find, names), None)

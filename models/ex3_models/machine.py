@@ -25,7 +25,7 @@ class Machine:
     apple_silicon: bool = False
 
     @classmethod
-    def detect(cls) -> "Machine":
+    def detect(cls) -> Machine:
         # llama.cpp gains nothing from a core's second thread. Two threads are always worth it:
         # a small virtual machine's "one core" is often two.
         cores = max(psutil.cpu_count(logical=False) or 1, min(2, os.cpu_count() or 1))

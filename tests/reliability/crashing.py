@@ -100,7 +100,7 @@ def attempt(operation, folder, backup, mode, at):
             else:
                 restore_backup(backup, path)
             outcome = ACKNOWLEDGED
-        except (UserError, OSError):
+        except UserError, OSError:
             outcome = REFUSED
         finally:
             calls = arm(0, 0)

@@ -61,5 +61,5 @@ def receive(pipe: IO[bytes]) -> Iterator[object]:
     while True:
         try:
             yield pickle.load(pipe)
-        except (EOFError, pickle.UnpicklingError):
+        except EOFError, pickle.UnpicklingError:
             return

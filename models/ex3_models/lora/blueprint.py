@@ -27,7 +27,7 @@ class Blueprint(BaseModel):
     """Of all the layers: everything but the embeddings and the output."""
 
     @classmethod
-    def of(cls, model: Path, cache: Path) -> "Blueprint":
+    def of(cls, model: Path, cache: Path) -> Blueprint:
         """Reading a GGUF's header takes seconds, so the answer is kept in `cache`."""
         status = model.stat()
         stamp = f"{model.resolve()} {status.st_size} {status.st_mtime_ns}"

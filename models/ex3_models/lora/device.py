@@ -23,7 +23,7 @@ class Device(BaseModel):
     """Of one of them, in a large product of matrices."""
 
     @classmethod
-    def detect(cls) -> "Device":
+    def detect(cls) -> Device:
         """In a child process: torch, once it has touched a GPU, never gives all of it back."""
         return cls.model_validate_json(last_line_of("PyTorch", "-m", __name__))
 

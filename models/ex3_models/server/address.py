@@ -19,7 +19,7 @@ class Address:
     model: str = ""
 
     @classmethod
-    def of(cls, name: str) -> "Address":
+    def of(cls, name: str) -> Address:
         try:
             parts = urlsplit(name.strip())
             sound = parts.hostname and parts.port != 0

@@ -12,12 +12,12 @@ _WIDTH, _HEADS, _EPOCHS, _LEARNING_RATE = 32, 4, 60, 0.005
 
 @dataclass(frozen=True)
 class Graph:
-    features: "Vectors"
+    features: Vectors
     """A row for each node."""
     links: Sequence[tuple[int, int]]
 
 
-def embed(graphs: Sequence[Graph], seed: int = 0) -> "Vectors":
+def embed(graphs: Sequence[Graph], seed: int = 0) -> Vectors:
     """A row for each graph: the mean of what the trained encoder makes of its nodes."""
     import torch
     from torch_geometric import nn

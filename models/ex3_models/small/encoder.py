@@ -23,7 +23,7 @@ class Encoder(Protocol):
     @property
     def name(self) -> str: ...
 
-    def encode(self, texts: Sequence[str]) -> "Vectors":
+    def encode(self, texts: Sequence[str]) -> Vectors:
         """A row of unit length for each text."""
 
 
@@ -35,7 +35,7 @@ class SentenceEncoder(Fetched):
         name, megabytes = ENCODERS[language]
         super().__init__(models, f"sentence-transformers/{name}", megabytes)
 
-    def encode(self, texts: Sequence[str]) -> "Vectors":
+    def encode(self, texts: Sequence[str]) -> Vectors:
         import numpy as np
 
         return np.array(self._outputs(self._tokens(texts)), np.float32)

@@ -122,10 +122,10 @@ class Fetched:
                 self._started = tokenizer, session
             return self._started
 
-    def _tokens(self, texts: Sequence[str | tuple[str, str]]) -> list["Encoding"]:
+    def _tokens(self, texts: Sequence[str | tuple[str, str]]) -> list[Encoding]:
         return list(self._start()[0].encode_batch(list(texts)))
 
-    def _run(self, rows: Sequence[Sequence[int]], **more: "Array") -> list["Array"]:
+    def _run(self, rows: Sequence[Sequence[int]], **more: Array) -> list[Array]:
         import numpy as np
 
         ids = np.zeros((len(rows), max(map(len, rows))), np.int64)
@@ -134,7 +134,7 @@ class Fetched:
             ids[at, : len(row)], mask[at, : len(row)] = row, 1
         return list(self._start()[1].run(None, {"ids": ids, "mask": mask, **more}))
 
-    def _outputs(self, tokens: Sequence["Encoding"], **more: "Array") -> list["Array"]:
+    def _outputs(self, tokens: Sequence[Encoding], **more: Array) -> list[Array]:
         """The graph's first output for each text."""
         rows, found = [each.ids for each in tokens], dict[int, "Array"]()
         for batch in batches(rows):

@@ -48,7 +48,7 @@ class SentimentAxis(SentenceEncoder):
     beside_writer = False
 
     @cached_property
-    def _poles(self) -> list["Vectors"]:
+    def _poles(self) -> list[Vectors]:
         return [self.encode(side).mean(0) for side in zip(*_OPPOSITES, strict=True)]
 
     def logits(self, texts: Sequence[str]) -> list[float]:

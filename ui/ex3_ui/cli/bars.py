@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from contextlib import closing
-from typing import TypeVar, cast
+from typing import cast
 
 from rich import progress as bars
 from rich.console import Console
@@ -10,10 +10,8 @@ from rich.console import Console
 from ex3_models.progress import Meter, Progress
 from ex3_studio.run import Notice, Report
 
-Result = TypeVar("Result")
 
-
-def follow(work: Generator[Report, None, Result]) -> Result:
+def follow[Result](work: Generator[Report, None, Result]) -> Result:
     """A bar in a terminal; elsewhere, a line for each step."""
     console, meter = Console(stderr=True, markup=False, highlight=False, emoji=False), Meter()
     display = bars.Progress(

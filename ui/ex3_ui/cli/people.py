@@ -17,7 +17,7 @@ Name = Annotated[str, Argument(metavar="NAME")]
 app = Typer(help="Set up sign-in, and invite people to books.", rich_markup_mode=None)
 
 
-def _people() -> "People":
+def _people() -> People:
     from ex3_studio.studio.people import People
 
     return People(Home.find().people)
