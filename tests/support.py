@@ -6,6 +6,8 @@ import subprocess
 import sys
 import time
 
+import psutil
+
 from ex3_studio.book import editing
 
 PREMISE = (
@@ -20,6 +22,13 @@ QUAY = (
 THOROUGH = bool(os.environ.get("EX3_THOROUGH"))
 """Whether to run the long forms of the reliability tests."""
 EX3 = [sys.executable, "-m", "ex3_ui"]
+
+
+def trainers():
+    """Those that are alive: one that has been killed has no command line."""
+    children = psutil.Process().children()
+    told = (child.as_dict(["cmdline"])["cmdline"] or () for child in children)
+    return [c for c, line in zip(children, told, strict=True) if "ex3_models.lora.worker" in line]
 
 
 def finish(work):

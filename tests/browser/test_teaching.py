@@ -3,13 +3,12 @@
 import zipfile
 from contextlib import closing
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 from ex3_models.host import Host
 from tests.browser.steps import field, press, tab
-from tests.support import add_scene, finish, wait_until
+from tests.support import add_scene, finish, trainers, wait_until
 from tests.tiny import lamp_book
 
 LONG = 180_000
@@ -20,12 +19,6 @@ def host(home, small_model):
     with closing(Host(home)) as host:
         finish(host.choose(str(small_model)))
         yield host
-
-
-def trainers():
-    children = psutil.Process().children()
-    told = (child.as_dict(["cmdline"])["cmdline"] or () for child in children)
-    return [c for c, line in zip(children, told, strict=True) if "ex3_models.lora.worker" in line]
 
 
 def test_choose_books_train_stop_kill_resume_and_use(page, home, book, studio):

@@ -10,7 +10,6 @@ from threading import Event
 
 import numpy as np
 import peft
-import psutil
 import pytest
 import torch
 import transformers
@@ -25,7 +24,7 @@ from ex3_models.lora.loss import reply_loss
 from ex3_models.lora.recipe import Thrift
 from ex3_models.lora.saving import save_adapter
 from ex3_studio.excelsior.teaching import Course, prepare, train
-from tests.support import EX3, ex3, finish, shown
+from tests.support import EX3, ex3, finish, shown, trainers
 from tests.tiny import CPU, FAMILIES, lamp_book, tiny_model
 
 TOKENS = list(range(500, 560))
@@ -138,10 +137,6 @@ def test_two_processes_learn_what_one_does(begin, tiny, host):
     finish(train(together, host, Event(), Crew(processes=2)))
     assert together.curve.training == pytest.approx(alone.curve.training, rel=1e-3)
     assert together.curve.best == pytest.approx(alone.curve.best, rel=1e-3)
-
-
-def trainers():
-    return [p for p in psutil.Process().children() if "ex3_models.lora.worker" in p.cmdline()]
 
 
 def test_a_killed_trainer_resumes_to_the_same_adapter_using_less_memory(begin, tiny, host):
