@@ -18,6 +18,9 @@ from ex3_studio.text import FUNCTION_WORDS, terms
 
 _POSSESSIVES = "his", "her", "their", "my", "your"
 _PUTTING_OFF = "must", "will", "has to", "have to", "needs to", "need to", "tries", "try", "faces"
+_IDLE = "does not", "doesn't", "is unable", "is hesitant", "hesitates", "about to"
+_BALKING = "refuses", "insists", "declines", "is adamant"
+_TRYING = "tries", "try", "must"
 _ENDINGS = "", "e", "s", "es", "ed", "ing", "ly"
 _HABITS, _SCENES_BACK = 40, 12
 # "Ann's eyes…", "Ann's voice…": once begun, a small model starts every paragraph so.
@@ -66,6 +69,17 @@ def for_a_plan(state: State, note: str, before: str) -> tuple[str, ...]:
     """`before`: the plan so far. Once somebody wants something, something has to happen."""
     vague = [*_listed(state.settings.language, "vague"), *["wants"] * ("wants" in before)]
     return (*_unless_in(f"{state.settings.premise}\n{note}", vague), *_authors(state))
+
+
+def for_a_beat(state: State, number: int, earlier: Sequence[str]) -> tuple[str, ...]:
+    """Each beat of a scene's plan is a deed, and leaves the next one to the next sentence."""
+    if state.settings.language != "en":
+        return ()
+    # After "Ann and Bob," come phrase upon phrase, and no verb.
+    pairs = (f"and {state.cast.familiar(person)}," for person in state.cast.people_in(" ".join(earlier[-2:])))
+    balked = any(word in plan for plan in earlier[-2:] for word in _BALKING)
+    aim, obstacle, upshot = ("but",), (", so", *_BALKING * balked), ("but", *_BALKING, *_TRYING)
+    return (*_IDLE, *pairs, *(aim, obstacle, upshot)[number])
 
 
 def for_an_outcome(state: State) -> tuple[str, ...]:

@@ -112,6 +112,8 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
     there = [c.summary or c.title for c in outline.children(parent) if c.kind != "matter"]
     ends = bool(there) or outline.is_ending(parent)
     plan = Plan(parent, slots[0].kind, len(there) + len(slots), ends, direction)
+    outcome = outcome_of(state, plan)
+    plan = replace(plan, withheld="".join(outcome[-1:]))
     capitals = premises_names(state) if parent.id == ROOT and not there else None
     writer = Summariser(run, prompts, parent.id, capitals, f"{parent.summary}\n{direction}")
     before = [
@@ -122,18 +124,18 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
     yield Progress(f"Planning “{outline.label(parent)}”")
     for index, slot in enumerate(slots):
         earlier = [*there, *(child.summary for child in children)]
-        prompt = prompts.child(plan, earlier)
-        outcome = outcome_of(state, plan) if index == len(slots) - 1 else []
+        last = index == len(slots) - 1
+        prompt = prompts.child(plan, earlier, following=plan.withheld * last)
         summary = yield from writer.summary(
             prompt,
             index,
             subjects_for(state, plan, earlier),
             unlike=[*before, *earlier],
-            length=sentences_in(plan) - len(outcome),
+            length=sentences_in(plan) - len(outcome) * last,
             shown="".join(f"{text}\n\n" for text in earlier[len(there) :]),
             steer=steer_for(state, plan, before, earlier),
         )
-        summary = replace(summary, text=prompts.phrase("space").join((summary.text, *outcome)))
+        summary = replace(summary, text=prompts.phrase("space").join((summary.text, *outcome * last)))
         titles.append(writer.title(prompt, summary.text, slot.kind, titles))
         children.append(
             Node(
@@ -143,7 +145,7 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
                 summary=summary.text,
                 warning=summary.warning,
                 approved=False,
-                ending=plan.ends_story and index == len(slots) - 1,
+                ending=plan.ends_story and last,
                 words=slot.words,
                 chapters=slot.chapters,
                 sources=prompt.sources,
@@ -151,12 +153,12 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
         )
     with run.book.change("Plan", run.maker) as change:
         now = change.before.outline
-        last = now.last_of_story(now[parent.id])
+        after = now.last_of_story(now[parent.id])
         if there:
             change.put(
                 *(step.but(ending=True) for step in now.path(now[parent.id]) if not step.locked)
             )
-        insert(change, now[parent.id], [c.but(id=change.new_id(Node)) for c in children], last)
+        insert(change, now[parent.id], [c.but(id=change.new_id(Node)) for c in children], after)
 
 
 def propose_ideas(run: Run, near: Node, note: str = "") -> Work:

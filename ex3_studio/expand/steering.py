@@ -41,9 +41,12 @@ def subjects_for(state: State, plan: Plan, earlier: Sequence[str]) -> Subjects:
             return missing
         if position == 0 and state.outline.is_opening(plan.parent):
             return owed[:1]
-        return (
-            () if number else list(dict.fromkeys([*owed, *people_of(state, *earlier[-_RECENT:])]))
-        )
+        if number:
+            return ()
+        leads = list(dict.fromkeys([*owed, *people_of(state, *earlier[-_RECENT:])]))
+        # A scene that starts on the same person as the last one tends to be the same scene.
+        led = people_of(state, *earlier[-1:])[:1] if length == _BEATS else []
+        return [name for name in leads if name not in led] or leads
 
     def subjects(number: int, before: str) -> Sequence[str]:
         found = names(number, before)
@@ -60,7 +63,7 @@ def subjects_for(state: State, plan: Plan, earlier: Sequence[str]) -> Subjects:
                 for name in people_of(state, about, *earlier[-_RECENT:], before)
                 if name not in people_of(state, before)[:1]
             ]
-            found = [*others, *filter(None, [phrase(language, "some_thing")])]
+            found = [*others, *filter(None, phrase(language, "some_things").split(","))]
         return [phrase(language, "beat_opening", number, name) for name in found or [""]]
 
     return subjects
@@ -79,7 +82,10 @@ def steer_for(state: State, plan: Plan, before: Sequence[str], earlier: Sequence
     # The words of the chapter's plan are its scenes' to use, until two of them have.
     worn = bans.worn(state, earlier[-PLANS_BACK:], about if settles else plan.direction)
     worn += bans.worn(state, [*before, *earlier][-PLANS_BACK:], about)
-    return Steer(placed=True, worn=worn, aims=(about.strip(),))
+    # Each has its own stretch of that plan to tell. Aimed at the whole, they come out alike.
+    told = sentences(plan.parent.summary.removesuffix("" if settles else plan.withheld))
+    share = told[len(told) * len(earlier) // plan.count :][:1]
+    return Steer(placed=True, worn=worn, aims=(" ".join((*share, plan.direction)).strip(),))
 
 
 def premises_names(state: State) -> list[str] | None:
@@ -92,7 +98,7 @@ def premises_names(state: State) -> list[str] | None:
 
 
 def sentences_in(plan: Plan) -> int:
-    """A scene's are its beats: who wants what, what stops them, and what changes."""
+    """A scene's are its beats: what somebody tries, what stops them, and what changes."""
     return _BEATS if plan.kind == "scene" else SENTENCES
 
 

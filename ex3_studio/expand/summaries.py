@@ -10,7 +10,7 @@ from ex3_models.errors import UserError
 from ex3_studio.book.records import Kind
 from ex3_studio.expand import bans
 from ex3_studio.expand.judging import best_sentence, fault_of_a_plan
-from ex3_studio.expand.places import place_in, place_request
+from ex3_studio.expand.places import place_in, place_request, places_of
 from ex3_studio.prompts.beats import things_owed
 from ex3_studio.prompts.builder import Prompt, Prompts
 from ex3_studio.run import Run, Streamed
@@ -32,7 +32,7 @@ class Summary:
 @dataclass(frozen=True)
 class Steer:
     placed: bool = False
-    """Whether the summary starts by saying where it happens."""
+    """Whether the summary is a scene's: a place, then three beats."""
     worn: tuple[str, ...] = ()
     """Words that it may not have."""
     owed: str = ""
@@ -129,20 +129,19 @@ class Summariser:
         """
         attempts: list[tuple[float, str, str]] = []
         for attempt in range(ATTEMPTS):
-            text = self._place(prompt, unlike, purpose, attempt) if steer.placed else ""
+            text = self._place(prompt, steer, unlike, purpose, attempt) if steer.placed else ""
             for number in range(length):
                 seed = self.run.seed_for(self.node, purpose, attempt, number)
                 names = subjects(number, text)
                 request = sentence_request(
                     self.run, self.prompts, prompt, text, names, seed, self.capitals, self.note
                 )
+                idle = bans.for_a_beat(self.run.book.state, number, unlike) if steer.placed else ()
                 request = replace(
                     request,
-                    banned=(*request.banned, *steer.worn),
+                    banned=(*request.banned, *steer.worn, *idle),
                     favoured=things_owed(steer.owed, text),
                 )
-                if steer.placed and not number:  # What stops them is the next sentence's to say.
-                    request = replace(request, banned=(*request.banned, "but"))
                 aim = "".join(steer.aims[number : number + 1])
                 takes = [""] * (_TAKES if aim else 1)
                 for piece in self.run.stream(_reseeded(request, len(takes))):
@@ -161,11 +160,13 @@ class Summariser:
         _, warning, text = min(attempts)
         return Summary(text, warning)
 
-    def _place(self, prompt: Prompt, unlike: Sequence[str], *purpose: object) -> str:
+    def _place(self, prompt: Prompt, steer: Steer, unlike: Sequence[str], *purpose: object) -> str:
         seed = self.run.seed_for(self.node, "place", *purpose)
-        request = place_request(self.prompts, prompt, unlike)
+        visited = places_of(self.prompts, unlike)
+        request = place_request(self.prompts, prompt, visited)
         takes = _reseeded(replace(request, sampling=sampling(seed), lora=self.run.lora), _TAKES)
-        return next(filter(None, (place_in(self.prompts, t) for t in self.run.ask(takes))), "")
+        places = [place_in(self.prompts, take) for take in self.run.ask(takes)]
+        return best_sentence(self.run, places, "".join(steer.aims[:1]), visited)
 
     def title(self, prompt: Prompt, summary: str, kind: Kind, taken: Sequence[str] = ()) -> str:
         """A title for the summary that answered `prompt`, or none if all are taken."""

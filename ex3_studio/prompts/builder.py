@@ -58,6 +58,8 @@ class Plan:
     """Where the author says that the story is going."""
     afresh: bool = False
     """As if nothing under the parent were written yet."""
+    withheld: str = ""
+    """The end of the parent's summary, which only the last child is told."""
 
 
 class Prompts:
@@ -120,7 +122,7 @@ class Prompts:
                 "outline",
                 context=context if index == first else "",
                 starts=index == first,
-                parent=parent,
+                parent=parent.but(summary=parent.summary.removesuffix(plan.withheld).strip()),
                 premise=self._state.settings.premise if index == first or settles else "",
                 kind=plan.kind,
                 number=index + 1,

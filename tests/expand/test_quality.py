@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.grading import is_malformed, length_score, repeated_grams, uses_of
 from benchmarks.quality import PREMISES
+from ex3_models.words import sentences
 from ex3_studio.book import editing, entities, proposals
 from ex3_studio.book.book import Book
 from ex3_studio.book.records import Node
@@ -13,9 +14,9 @@ from ex3_studio.expand import bans
 from ex3_studio.expand.drafting import write_scene
 from ex3_studio.expand.judging import fault_of_a_plan
 from ex3_studio.expand.pacing import advance
-from ex3_studio.expand.places import place_in
+from ex3_studio.expand.places import place_in, place_request, places_of
 from ex3_studio.expand.start import NewBook
-from ex3_studio.expand.steering import outcome_of
+from ex3_studio.expand.steering import outcome_of, subjects_for
 from ex3_studio.prompts import beats
 from ex3_studio.prompts.builder import Plan
 from ex3_studio.run import Run
@@ -62,11 +63,11 @@ def test_a_beat_has_a_hundred_words_at_least(words, expected):
     assert len(beats.beats_of(" ".join(BEATS), words, " ")) == expected
 
 
-def test_a_scenes_plan_is_who_wants_what_what_stops_them_and_what_changes(run, engine):
+def test_a_scenes_plan_is_what_is_tried_what_stops_them_and_what_changes(run, engine):
     finish(advance(run, pace="outline"))
     first, *_, last = (scene.summary.split(". ") for scene in run.book.state.outline.scenes)
     assert [line.split()[0] for line in first] == ["In", "But", "So"]
-    assert re.match(r"In the \w+, Maren wants", first[0])
+    assert re.match(r"In the \w+, Maren ", first[0])
     assert last[-1].startswith("In the end, ")
     assert run.book.state.outline.chapters[-1].summary.endswith(last[-1])
     assert (
@@ -81,10 +82,44 @@ def test_a_scenes_plan_is_who_wants_what_what_stops_them_and_what_changes(run, e
         (" in the old mill owned by her uncle", " In the old mill,"),
         (" at the shed.", " At the shed,"),
         (" on the very", ""),
+        (" in the old, dusty, forgotten attic of the", " In the forgotten attic,"),
+        (" in the kitchen, where she", " In the kitchen,"),
+        (" in the bakery they've", " In the bakery,"),
+        (" in the small, dark, and", ""),
+        (" at the town's annual pie-eating", ""),
     ],
 )
 def test_a_plan_starts_with_no_more_of_a_place_than_its_name(run, reply, start):
     assert place_in(run.prompts(), reply) == start
+
+
+def test_a_scene_is_led_by_somebody_else_and_set_somewhere_else_than_the_last(run, engine):
+    for name in ("Maren Voss", "Ilse Crane"):
+        entities.save_entity(run.book, None, name, "character")
+    chapter = Node(id="c", kind="chapter", summary="Maren and Ilse quarrel.")
+    earlier = ["In the storage room, Maren hides from Ilse."]
+    subjects = subjects_for(run.book.state, Plan(chapter, "scene", 3, False), earlier)
+    assert subjects(0, " At the quay,") == ["Ilse"]
+    prompts = run.prompts()
+    request = place_request(prompts, prompts.brief(), places_of(prompts, earlier))
+    assert {"storage", "room", "main character"} <= {*request.banned}
+
+
+def test_only_the_last_scenes_plan_is_told_how_the_book_ends(run, engine):
+    finish(advance(run, pace="outline"))
+    outline = run.book.state.outline
+    *_, ending = sentences(outline.chapters[-1].summary)
+    told = {
+        request.opening[:10]
+        for request in engine.requests
+        if request.opening.startswith("In scene") and ending in prompt_of(request)
+    }
+    assert told == {f"In scene {len(outline.children(outline.chapters[-1]))}"}
+
+
+def test_two_scenes_running_are_not_stopped_by_a_refusal(book):
+    assert "refuses" not in bans.for_a_beat(book.state, 1, ["Maren asks. But the boat sinks."])
+    assert "refuses" in bans.for_a_beat(book.state, 1, ["Maren asks. But Tobias refuses."])
 
 
 def test_words_that_two_plans_share_are_worn_out_but_names_are_not(book):
