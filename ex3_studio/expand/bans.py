@@ -76,7 +76,10 @@ def for_a_beat(state: State, number: int, earlier: Sequence[str]) -> tuple[str, 
     if state.settings.language != "en":
         return ()
     # After "Ann and Bob," come phrase upon phrase, and no verb.
-    pairs = (f"and {state.cast.familiar(person)}," for person in state.cast.people_in(" ".join(earlier[-2:])))
+    pairs = (
+        f"and {state.cast.familiar(person)},"
+        for person in state.cast.people_in(" ".join(earlier[-2:]))
+    )
     balked = any(word in plan for plan in earlier[-2:] for word in _BALKING)
     aim, obstacle, upshot = ("but",), (", so", *_BALKING * balked), ("but", *_BALKING, *_TRYING)
     return (*_IDLE, *pairs, *(aim, obstacle, upshot)[number])

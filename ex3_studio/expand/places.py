@@ -22,7 +22,10 @@ def place_request(prompts: Prompts, prompt: Prompt, visited: Sequence[str]) -> R
     space, starts = prompts.phrase("space"), prompts.phrase("place_starts").split("|")
     form = gbnf.grammar(gbnf.one_of(starts), "[a-z] [a-z,' -]+" if space else "last+", "[.。]")
     used = (word for place in visited for word in place.split()[2 if space else 0 :])
-    banned = (*prompts.phrase("no_places").split(","), *(w for w in used if w not in FUNCTION_WORDS))
+    banned = (
+        *prompts.phrase("no_places").split(","),
+        *(w for w in used if w not in FUNCTION_WORDS),
+    )
     opening = prompts.phrase("place_opening")
     return Request(prompt.messages, _TOKENS, opening, grammar=form, banned=banned)
 

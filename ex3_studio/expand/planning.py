@@ -135,7 +135,9 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
             shown="".join(f"{text}\n\n" for text in earlier[len(there) :]),
             steer=steer_for(state, plan, before, earlier),
         )
-        summary = replace(summary, text=prompts.phrase("space").join((summary.text, *outcome * last)))
+        summary = replace(
+            summary, text=prompts.phrase("space").join((summary.text, *outcome * last))
+        )
         titles.append(writer.title(prompt, summary.text, slot.kind, titles))
         children.append(
             Node(
