@@ -133,6 +133,7 @@ ROWS: dict[str, Callable[[Tally], str]] = {
     "premise's people who appear": _of("present", "named"),
     "scenes with their planned people": _of("peopled", "scenes"),
     "scenes nearest their own summary": _of("own", "scenes"),
+    "the same, with names left out": _of("own, nameless", "scenes"),
     "near-duplicate siblings": lambda tally: str(tally.counts.get("twins", "–")),
     "slips of person or tense": lambda tally: str(tally.counts["voice"]),
     "clichés in 1,000 words": _rate("cliches", "words", 1_000, "{:.1f}"),

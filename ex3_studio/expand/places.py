@@ -40,11 +40,12 @@ def place_in(prompts: Prompts, reply: str) -> str:
     return name and space + name + prompts.phrase("place_closing")
 
 
-def _name_in(words: Sequence[str]) -> str:
+def _name_in(words: list[str]) -> str:
     """The noun, with no more than its last adjectives. None, if the words stop short of it."""
     plain = (re.split("['.,]", word)[0] for word in words)
     end = next((at for at, word in enumerate(plain) if word in FUNCTION_WORDS), len(words))
     name, rest = " ".join(words[:end]), words[end:]
     if not (rest or name.endswith(".")) or (name.endswith(",") and rest[0] in ("and", "but")):
         return ""
-    return re.sub(r" \w{3,}ed$", "", name.rstrip(".")).rstrip(",").rpartition(", ")[2]
+    verb = r" \w{3,}(ed|ing)$" if rest[:1] in (["the"], ["a"]) else r" \w{3,}ed$"
+    return re.sub(verb, "", name.rstrip(".")).rstrip(",").rpartition(", ")[2]

@@ -112,8 +112,7 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
     there = [c.summary or c.title for c in outline.children(parent) if c.kind != "matter"]
     ends = bool(there) or outline.is_ending(parent)
     plan = Plan(parent, slots[0].kind, len(there) + len(slots), ends, direction)
-    outcome = outcome_of(state, plan)
-    plan = replace(plan, withheld="".join(outcome[-1:]))
+    plan = replace(plan, withheld=outcome_of(state, plan))
     capitals = premises_names(state) if parent.id == ROOT and not there else None
     writer = Summariser(run, prompts, parent.id, capitals, f"{parent.summary}\n{direction}")
     before = [
@@ -125,19 +124,19 @@ def plan_more(run: Run, parent: Node, slots: Sequence[shape.Slot], direction: st
     for index, slot in enumerate(slots):
         earlier = [*there, *(child.summary for child in children)]
         last = index == len(slots) - 1
-        prompt = prompts.child(plan, earlier, following=plan.withheld * last)
+        outcome = plan.withheld if last else ""
+        prompt = prompts.child(plan, earlier, following=outcome)
         summary = yield from writer.summary(
             prompt,
             index,
             subjects_for(state, plan, earlier),
             unlike=[*before, *earlier],
-            length=sentences_in(plan) - len(outcome) * last,
+            length=sentences_in(plan) - bool(outcome),
             shown="".join(f"{text}\n\n" for text in earlier[len(there) :]),
             steer=steer_for(state, plan, before, earlier),
         )
-        summary = replace(
-            summary, text=prompts.phrase("space").join((summary.text, *outcome * last))
-        )
+        if outcome:
+            summary = replace(summary, text=summary.text + prompts.phrase("space") + outcome)
         titles.append(writer.title(prompt, summary.text, slot.kind, titles))
         children.append(
             Node(

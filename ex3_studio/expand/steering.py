@@ -11,7 +11,6 @@ from ex3_studio.expand.summaries import Steer, Subjects
 from ex3_studio.extract.proper_names import proper_names
 from ex3_studio.prompts.builder import Plan
 from ex3_studio.prompts.templates import phrase
-from ex3_studio.text import terms
 
 SENTENCES, _BEATS = 2, 3
 _RECENT, _LEADS, PLANS_BACK = 3, 4, 6
@@ -102,14 +101,8 @@ def sentences_in(plan: Plan) -> int:
     return _BEATS if plan.kind == "scene" else SENTENCES
 
 
-def outcome_of(state: State, plan: Plan) -> list[str]:
-    """The end of the last chapter's plan, which the model has lost sight of by its last scene.
-
-    That is its last sentence, or its last two if the first of them is what settles the premise.
-    """
-    told = sentences(plan.parent.summary)[-2:]
-    opening = phrase(state.settings.language, "outcome_opening", "")
-    if not (plan.ends_story and plan.kind == "scene" and told and told[-1].startswith(opening)):
-        return []
-    stakes = terms("".join(sentences(state.settings.premise)[-1:]))
-    return told if len(stakes & terms(told[0])) > len(stakes & terms(told[-1])) else told[-1:]
+def outcome_of(state: State, plan: Plan) -> str:
+    """The end of the last chapter's plan, which is its last scene's to tell, and no other's."""
+    last = "".join(sentences(plan.parent.summary)[-1:])
+    ends = last.startswith(phrase(state.settings.language, "outcome_opening", ""))
+    return last if ends and plan.ends_story and plan.kind == "scene" else ""

@@ -308,6 +308,8 @@ class Prompts:
         previous = outline.scenes_before(node)[-1:]
         prose = state.text(previous[0].id).strip() if previous and with_prose else ""
         drafted = any(scene.draft for scene in previous)
+        if drafted and self._is_a_cut(previous[0], node):
+            prose = ""
         context = self.text(
             "context",
             story=story,
@@ -365,6 +367,12 @@ class Prompts:
         hidden = self._secrets(scene)
         texts = [text for _, text in found if not any(quote in text for quote in hidden)]
         return texts[len(texts) - memory.last_that_fit(texts, self._share(_RECALL), self._count) :]
+
+    def _is_a_cut(self, draft: Node, scene: Node) -> bool:
+        """From the model's untouched prose to another place. Shown that prose, it stays put."""
+        starts = tuple(start.lstrip() for start in self.phrase("place_starts").split("|"))
+        untouched = draft.draft == digest(self._state.text(draft.id))
+        return untouched and scene.summary.lower().startswith(starts)
 
     def _is_plain(self, scene: Node) -> bool:
         """With no style of the author's to go by, a small model's own is purple."""

@@ -16,7 +16,7 @@ from ex3_studio.expand.judging import fault_of_a_plan
 from ex3_studio.expand.pacing import advance
 from ex3_studio.expand.places import place_in, place_request, places_of
 from ex3_studio.expand.start import NewBook
-from ex3_studio.expand.steering import outcome_of, subjects_for
+from ex3_studio.expand.steering import subjects_for
 from ex3_studio.prompts import beats
 from ex3_studio.prompts.builder import Plan
 from ex3_studio.run import Run
@@ -85,6 +85,7 @@ def test_a_scenes_plan_is_what_is_tried_what_stops_them_and_what_changes(run, en
         (" in the old, dusty, forgotten attic of the", " In the forgotten attic,"),
         (" in the kitchen, where she", " In the kitchen,"),
         (" in the bakery they've", " In the bakery,"),
+        (" in the woods surrounding the city.", " In the woods,"),
         (" in the small, dark, and", ""),
         (" at the town's annual pie-eating", ""),
     ],
@@ -135,12 +136,22 @@ def test_a_beats_things_are_favoured_until_the_scene_has_them():
     assert beats.things_owed(beat, "Her uncle slept.") == ("debt", "silver")
 
 
-def test_the_last_scene_is_given_whatever_in_its_chapter_settles_the_premise(book):
-    told = ["Maren learns what Tobias owes the smuggler.", "In the end, she sails away."]
-    chapter = Node(id="c", kind="chapter", summary=" ".join(told))
-    assert outcome_of(book.state, Plan(chapter, "scene", 3, ends_story=True)) == told
-    chapter = chapter.but(summary=f"It rains. {told[1]}")
-    assert outcome_of(book.state, Plan(chapter, "scene", 3, ends_story=True)) == told[1:]
+@pytest.mark.parametrize(
+    ("summary", "edit", "shown"),
+    [
+        ("At the quay, Ilse lands.", "", False),
+        ("At the quay, Ilse lands.", " She wept.", True),
+        ("Maren answers him.", "", True),
+    ],
+)
+def test_a_scene_sees_how_the_last_ended_unless_it_cuts_away_from_an_untouched_draft(
+    run, scene, engine, summary, edit, shown
+):
+    proposals.accept(run.book, (first := draft(run, scene)).id)
+    if edit:
+        type_in(run.book, scene, first.text + edit)
+    draft(run, add_scene(run.book, summary=summary))
+    assert (sentences(first.text)[-1] in prompt_of(engine.requests[-1])) == shown
 
 
 def test_a_full_premise_is_the_books_introduction_and_is_told_once(home, engine):
