@@ -29,7 +29,7 @@ _NOT_STORY = re.compile(
     r"^\W*(#|\*\*|(title|scene|chapter|note|word count)\b.{0,12}:|(scene|chapter) \w+\W*$"
     r"|the end\W*$"
     r"|(sure|certainly|here is|here's)\b.*\b(scene|story)\b)|\b(this|the) scene (ends|shows|sets)\b"
-    r"|\bin this scene\b",
+    r"|\bin this scene\b|[.!?] the end\.$",
     re.IGNORECASE | re.MULTILINE,
 )
 _JOIN_SENTENCES = 3

@@ -29,6 +29,7 @@ _TALK_OF_THE_TASK = re.compile(
     r"|(好的|以下是|下面是).*(正文|场景|小说)",
     re.IGNORECASE,
 )
+_SIGN_OFF = re.compile(r"(?<=[.!?]) The [Ee]nd\.$")
 _SHORT_LINE = 25
 _FINISHED = re.compile(rf"[.!?…。！？—,:;，：-][{CLOSERS}]*$")
 
@@ -56,7 +57,7 @@ def clean_prose(reply: str, form: Form = "prose") -> str:
             number < len(lines) and len(line) < 60 and not _FINISHED.search(line)
         )
         if not (heading or _is_aside(line)):
-            story.append(line)
+            story.append(_SIGN_OFF.sub("", line))
     return "\n\n".join(story)
 
 

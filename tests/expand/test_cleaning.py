@@ -13,6 +13,7 @@ STORY = "Maren ran.\n\n“Wait,” he said."
         f"Sure! Here is the scene you asked for:\n\n{STORY}",
         f"## The Tide\n\nScene 1:\n{STORY}",
         f"{STORY}\n\nTHE END",
+        f"{STORY} The end.",
         f"{STORY}\n\nThis scene shows her courage.",
     ],
 )
