@@ -86,6 +86,13 @@ class Cast:
         plain = name.parts[1:] and not name.title and self.people_in(given) == [person]
         return given if plain else person.name
 
+    def familiarly(self, text: str) -> str:
+        """The text, with each person's full name made familiar."""
+        for entity, start, end in reversed(list(self.mentions(text))):
+            if entity.kind == "character" and text[start:end] == entity.name:
+                text = text[:start] + self.familiar(entity) + text[end:]
+        return text
+
     def mentions(self, text: str) -> Iterator[Mention]:
         return map(Mention._make, self._spellings.find(text))
 

@@ -61,22 +61,21 @@ def clean_prose(reply: str, form: Form = "prose") -> str:
     return "\n\n".join(story)
 
 
+def _is_a_slip(word: str, name: str) -> bool:
+    short, long = sorted((word, name), key=len)
+    if len(short) < 4 or name[0] != word[0]:
+        return False
+    if len(short) < len(long):  # "Hanna" for "Hannah"; but "Bells" are a family.
+        return long[:-1] == short and long[-1] != "s"
+    return Hamming.distance(name, word) == 1 and (name[1] == word[1] or len(word) > 5)
+
+
 def respelt(prose: str, state: State, meant: str) -> str:
     """A small model slips by a letter on a rare name: "Ilsa" for "Ilse". Names in `meant` stay."""
     people = (entity for entity in state.cast.entities if entity.kind == "character")
     known = {part for entity in people for name in entity.names for part in name.split()}
     for word in {word for name in proper_names(prose) for word in name.split()} - known:
-        near = [
-            name
-            for name in known
-            if name[0] == word[0]
-            and Hamming.distance(name, word) == 1
-            and (name[1:2] == word[1:2] or len(word) > 5)
-        ]
-        if (
-            len(near) == 1
-            and len(word) == len(near[0]) > 3
-            and not (word in meant or state.cast.called(word))
-        ):
+        near = [name for name in known if _is_a_slip(word, name)]
+        if len(near) == 1 and not (word in meant or state.cast.called(word)):
             prose = re.sub(rf"\b{re.escape(word)}\b", near[0].replace("\\", ""), prose)
     return prose

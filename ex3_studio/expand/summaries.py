@@ -148,6 +148,8 @@ class Summariser:
                     takes[piece.index] += piece.text
                     yield Streamed(self.node, "plan", shown + tidy(text + takes[0]))
                 text += best_sentence(self.run, list(map(finished, takes)), aim, unlike)
+                if steer.placed:  # Or the prose has "Maren Voss" in every paragraph too.
+                    text = self.run.book.state.cast.familiarly(text)
             if text := tidy(finished(text)):
                 attempts.append((*fault_of_a_plan(self.run, text, unlike), text))
                 if not (attempts[-1][1] or (self.run.careful and unlike)):

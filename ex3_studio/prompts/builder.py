@@ -264,7 +264,7 @@ class Prompts:
             context = self.text("cards", cards=self._cards(entities, start, asking=scene))
             sources = _card_sources(self._cards(state.cast.named_in(about), scene))
         else:
-            entities = memory.collect(state, scene, about)
+            entities = self._entities(scene, about, with_prose=True)
             context, sources = self._context(scene, about, with_prose=True)
         listed.update(entity.id for entity in entities)
         if bearing := bearing_on(state, scene):
@@ -304,12 +304,11 @@ class Prompts:
         state, outline = self._state, self._outline
         story = memory.story_before(state, node, self._share(_STORY), self._count)
         above = [step for step in outline.path(node)[:-1] if step.id != ROOT and step.summary]
-        cards = self._cards(memory.collect(state, node, about), node, through)
         previous = outline.scenes_before(node)[-1:]
-        prose = state.text(previous[0].id).strip() if previous and with_prose else ""
+        cards = self._cards(self._entities(node, about, with_prose), node, through)
+        carries_on = previous and with_prose and not self._is_a_cut(node)
+        prose = state.text(previous[0].id).strip() if carries_on else ""
         drafted = any(scene.draft for scene in previous)
-        if drafted and self._is_a_cut(previous[0], node):
-            prose = ""
         context = self.text(
             "context",
             story=story,
@@ -368,11 +367,21 @@ class Prompts:
         texts = [text for _, text in found if not any(quote in text for quote in hidden)]
         return texts[len(texts) - memory.last_that_fit(texts, self._share(_RECALL), self._count) :]
 
-    def _is_a_cut(self, draft: Node, scene: Node) -> bool:
-        """From the model's untouched prose to another place. Shown that prose, it stays put."""
+    def _entities(self, node: Node, about: str, with_prose: bool) -> list[Entity]:
+        if with_prose and self._is_a_cut(node):
+            return self._state.cast.named_in(about)
+        return memory.collect(self._state, node, about)
+
+    def _is_a_cut(self, scene: Node) -> bool:
+        """From the model's untouched prose to another place.
+
+        Shown that prose, or who was in it, a small model carries on with the old scene.
+        """
         starts = tuple(start.lstrip() for start in self.phrase("place_starts").split("|"))
-        untouched = draft.draft == digest(self._state.text(draft.id))
-        return untouched and scene.summary.lower().startswith(starts)
+        return scene.summary.lower().startswith(starts) and any(
+            last.draft == digest(self._state.text(last.id))
+            for last in self._outline.scenes_before(scene)[-1:]
+        )
 
     def _is_plain(self, scene: Node) -> bool:
         """With no style of the author's to go by, a small model's own is purple."""

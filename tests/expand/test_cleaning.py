@@ -26,6 +26,9 @@ def test_a_name_that_is_a_letter_out_is_mended_unless_it_may_be_another(book):
         entities.save_entity(book, None, name, "character")
     mended = respelt("He met Surrel, and then Mr. Rood and Tom.", book.state, "")
     assert mended == "He met Sorrel, and then Mr. Rood and Tom."
+    assert (
+        respelt("He met Sorrell and the Reeds.", book.state, "") == "He met Sorrel and the Reeds."
+    )
 
 
 def test_a_screenplay_loses_a_looping_line_and_keeps_a_short_answer():

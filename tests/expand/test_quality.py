@@ -118,6 +118,25 @@ def test_only_the_last_scenes_plan_is_told_how_the_book_ends(run, engine):
     assert told == {f"In scene {len(outline.children(outline.chapters[-1]))}"}
 
 
+def test_a_scenes_plan_calls_people_as_a_narrator_would(run, engine):
+    for name in ("Maren Voss", "Queen Althe"):
+        entities.save_entity(run.book, None, name, "character")
+    said = " Maren Voss rows Queen Althe out to the far island."
+    engine.answer = lambda request: said if request.opening.startswith("In scene") else None
+    finish(advance(run, pace="outline"))
+    plan = run.book.state.outline.scenes[0].summary
+    assert "Maren rows Queen Althe" in plan
+    assert "Voss" not in plan
+
+
+def test_after_a_cut_only_the_plans_own_people_are_recalled(run, scene, engine):
+    for name in ("Maren Voss", "Ilse Crane"):
+        entities.save_entity(run.book, None, name, "character", notes=f"{name} limps.")
+    proposals.accept(run.book, draft(run, scene).id)
+    draft(run, add_scene(run.book, summary="At the quay, Ilse lands."))
+    assert re.findall(r"(\w+) \w+ limps", prompt_of(engine.requests[-1])) == ["Ilse"]
+
+
 def test_two_scenes_running_are_not_stopped_by_a_refusal(book):
     assert "refuses" not in bans.for_a_beat(book.state, 1, ["Maren asks. But the boat sinks."])
     assert "refuses" in bans.for_a_beat(book.state, 1, ["Maren asks. But Tobias refuses."])
