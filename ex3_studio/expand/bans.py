@@ -27,6 +27,9 @@ _HABITS, _SCENES_BACK = 40, 12
 _PARTS = "eyes", "gaze", "face", "voice", "expression", "heart", "mind", "thoughts", "words"
 # "…, her eyes wide, as if…": the model then ends the sentence instead.
 _TRAILING = ", his", ", her", ", their", ", its", ", my", ", as if", ", a", ", an", ", like"
+_ENTRANCES = """strides steps enters bursts rushes runs races hurries storms moves makes turns looks
+    gazes stares watches waits kneels crouches creeps slips climbs pushes opens holds grips grasps
+    clutches paces wanders arrives approaches leads follows lies wakes""".split()  # noqa: SIM905
 _FIRST_PERSON = "I", "my", "me", "myself"
 _VERBS: dict[Tense, str] = {
     "past": "was,were,said,asked,looked,walked,took,felt,knew,went,came,stood,saw,nodded",
@@ -162,3 +165,13 @@ def for_narration(language: Language, point_of_view: PointOfView, tense: Tense) 
         return ()
     verbs = _VERBS["present" if tense == "past" else "past"].split(",")
     return (*verbs, *_TRAILING, *(() if point_of_view == "first" else _FIRST_PERSON))
+
+
+def for_the_past(state: State, scene: Node) -> tuple[str, ...]:
+    """A plan is in the present tense, and a scene that starts "Ann strides" stays in it."""
+    if state.settings.language != "en" or (scene.tense or state.settings.tense) != "past":
+        return ()
+    people = state.cast.people_in(scene.summary)
+    names = dict.fromkeys(part for person in people for part in person.name.split())
+    planned = re.findall(r"\b[A-Z]\w+ ([a-z]+[^\Wsau]s)\b", scene.summary)
+    return tuple(f"{name} {verb}" for name in names for verb in (*_ENTRANCES, *planned))

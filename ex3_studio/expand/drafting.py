@@ -167,7 +167,7 @@ def _held_to_its_voice(request: Request, state: State, scene: Node) -> Request:
     if settings.form != "prose":
         return request
     voice = scene.point_of_view or settings.point_of_view, scene.tense or settings.tense
-    slips = bans.for_narration(settings.language, *voice)
+    slips = bans.for_narration(settings.language, *voice) + bans.for_the_past(state, scene)
     return replace(request, rein=None if request.lora else _REIN, banned_unquoted=slips)
 
 

@@ -27,6 +27,7 @@ from ex3_studio.extract.proper_names import (
     is_plausible,
     proper_names,
 )
+from ex3_studio.insight.continuity.lexicon import KIN
 from ex3_studio.prompts.builder import Prompt, Prompts
 from ex3_studio.run import Run
 from ex3_studio.text import FUNCTION_WORDS, terms
@@ -92,12 +93,16 @@ class Reader:
         asked = unknown if thorough else list(filter(self._recurs, unknown))[:_NEW_NAMES]
         found = [Sighting(name, "character") for name in known]
         for name, said in zip(asked, self._kinds(asked), strict=True):
-            if said == "thing" and census.is_no_thing(name):
+            if said == "thing" and (census.is_no_thing(name) or self._is_kin(name)):
                 said = "character"
             kind = said if thorough or has_han(name) else census.settled_kind(name, said)
             if kind and (thorough or kind == "character" or census.names[name] != 1):
                 found.append(Sighting(name, kind))
         return sorted(found, key=lambda sighting: -len(parse(sighting.name).parts))
+
+    def _is_kin(self, name: str) -> bool:
+        """As in "his daughter Pia"."""
+        return bool(re.search(rf"\b({'|'.join(KIN)}) {re.escape(name)}\b", self.text))
 
     def _recurs(self, name: str) -> bool:
         """In a long book, a name that is met only once is not worth an entry."""

@@ -137,6 +137,15 @@ def test_after_a_cut_only_the_plans_own_people_are_recalled(run, scene, engine):
     assert re.findall(r"(\w+) \w+ limps", prompt_of(engine.requests[-1])) == ["Ilse"]
 
 
+@pytest.mark.parametrize("tense", ["past", "present"])
+def test_a_scene_in_the_past_may_not_take_up_its_plans_present_tense(run, scene, engine, tense):
+    entities.save_entity(run.book, None, "Maren Voss", "character")
+    editing.set_options(run.book, scene, {"tense": tense})
+    draft(run, scene)
+    banned = {"Maren rows", "Voss strides"} & {*engine.requests[-1].banned_unquoted}
+    assert len(banned) == (2 if tense == "past" else 0)
+
+
 def test_two_scenes_running_are_not_stopped_by_a_refusal(book):
     assert "refuses" not in bans.for_a_beat(book.state, 1, ["Maren asks. But the boat sinks."])
     assert "refuses" in bans.for_a_beat(book.state, 1, ["Maren asks. But Tobias refuses."])

@@ -97,6 +97,12 @@ def test_a_summary_can_use_no_name_that_its_passage_lacks(book, llama):
     assert set(re.findall(r"[A-Z][a-z]*", reply)) <= {*re.findall(r"\w+", text), *openers}
 
 
+def test_somebodys_relative_is_no_thing(run, book, engine):
+    engine.answer = lambda request: " thing" if request.opening.endswith("name of a") else None
+    finish(seed_cast(run))
+    assert book.state.cast.called("Tobias").kind == "character"
+
+
 def test_a_person_whom_the_model_takes_for_a_thing_is_still_one_person(run, book, engine):
     engine.answer = lambda request: " thing" if request.opening.endswith("name of a") else None
     finish(seed_cast(run))
