@@ -30,6 +30,7 @@ _TRAILING = ", his", ", her", ", their", ", its", ", my", ", as if", ", a", ", a
 _ENTRANCES = """strides steps enters bursts rushes runs races hurries storms moves makes turns looks
     gazes stares watches waits kneels crouches creeps slips climbs pushes opens holds grips grasps
     clutches paces wanders arrives approaches leads follows lies wakes""".split()  # noqa: SIM905
+_ASIDES = "in this scene", "this scene"
 _FIRST_PERSON = "I", "my", "me", "myself"
 _VERBS: dict[Tense, str] = {
     "past": "was,were,said,asked,looked,walked,took,felt,knew,went,came,stood,saw,nodded",
@@ -160,11 +161,11 @@ def strangers(state: State, scene: Node, told: str) -> tuple[str, ...]:
 
 
 def for_narration(language: Language, point_of_view: PointOfView, tense: Tense) -> tuple[str, ...]:
-    """The words by which a narrator would slip into another person or tense, or trail on."""
+    """The words by which a narrator slips in person or tense, trails on, or leaves the story."""
     if language != "en":
         return ()
     verbs = _VERBS["present" if tense == "past" else "past"].split(",")
-    return (*verbs, *_TRAILING, *(() if point_of_view == "first" else _FIRST_PERSON))
+    return (*verbs, *_TRAILING, *_ASIDES, *(() if point_of_view == "first" else _FIRST_PERSON))
 
 
 def for_the_past(state: State, scene: Node) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.grading import is_malformed, length_score, repeated_grams, uses_of
 from benchmarks.quality import PREMISES
+from ex3_models.bans import Bans
 from ex3_models.words import sentences
 from ex3_studio.book import editing, entities, proposals
 from ex3_studio.book.book import Book
@@ -144,6 +145,13 @@ def test_a_scene_in_the_past_may_not_take_up_its_plans_present_tense(run, scene,
     draft(run, scene)
     banned = {"Maren rows", "Voss strides"} & {*engine.requests[-1].banned_unquoted}
     assert len(banned) == (2 if tense == "past" else 0)
+
+
+def test_a_narrator_may_not_speak_of_the_scene_as_a_scene(run, scene, engine):
+    draft(run, scene)
+    bars = Bans((), engine.requests[-1].banned_unquoted)
+    assert bars.scan("She left. In this scene, Pia wins.", 0)[0] == range(10, 23)
+    assert bars.scan('"I hate this scene," she said.', 0)[0] is None
 
 
 def test_two_scenes_running_are_not_stopped_by_a_refusal(book):
