@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import combinations, pairwise
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from ex3_models.words import count_words, sentences, whole_sentences
 from ex3_studio.book.records import Node
 from ex3_studio.book.state import State
 from ex3_studio.expand.bans import stock_phrases, with_each_possessive
-from ex3_studio.expand.judging import nameless
 from ex3_studio.extract.proper_names import Census
 from ex3_studio.extract.voice import voice_of
 from ex3_studio.insight.continuity.checking import slips_in
@@ -106,7 +104,7 @@ def grade(state: State, path: Path, host: Host, scenes: Sequence[Node] = ()) -> 
         counts.update(named=len(named), present=len({*named} & {*present}))
         counts["length"] = round(sum(length_score(s.words or 1, state.words(s)) for s in scenes))
     if premise and all(scene.summary for scene in every):
-        for row, seen in (("own", str), ("own, nameless", partial(nameless, cast))):
+        for row, seen in (("own", str), ("own, nameless", cast.nameless)):
             plans = encode([seen(scene.summary) for scene in every])
             for scene, text in zip(scenes, texts, strict=True):
                 meaning = encode(seen(text).split("\n\n")).mean(0)

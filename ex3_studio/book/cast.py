@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -88,9 +88,18 @@ class Cast:
 
     def familiarly(self, text: str) -> str:
         """The text, with each person's full name made familiar."""
+        return self._renamed(
+            text, lambda who, said: self.familiar(who) if said == who.name else said
+        )
+
+    def nameless(self, text: str) -> str:
+        """Any two texts about the same people are near in meaning, by their names alone."""
+        return self._renamed(text, lambda *_: "someone")
+
+    def _renamed(self, text: str, name_for: Callable[[Entity, str], str]) -> str:
         for entity, start, end in reversed(list(self.mentions(text))):
-            if entity.kind == "character" and text[start:end] == entity.name:
-                text = text[:start] + self.familiar(entity) + text[end:]
+            if entity.kind == "character":
+                text = text[:start] + name_for(entity, text[start:end]) + text[end:]
         return text
 
     def mentions(self, text: str) -> Iterator[Mention]:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from itertools import islice
 
 from ex3_studio.book.names import parse
-from ex3_studio.book.records import Language, Node, PointOfView, Tense
+from ex3_studio.book.records import Language, Node, Tense
 from ex3_studio.book.state import State
 from ex3_studio.insight import human
 from ex3_studio.insight.phrases import overused
@@ -160,18 +160,20 @@ def strangers(state: State, scene: Node, told: str) -> tuple[str, ...]:
     )
 
 
-def for_narration(language: Language, point_of_view: PointOfView, tense: Tense) -> tuple[str, ...]:
+def for_narration(state: State, scene: Node) -> tuple[str, ...]:
     """The words by which a narrator slips in person or tense, trails on, or leaves the story."""
-    if language != "en":
+    settings = state.settings
+    if settings.language != "en":
         return ()
-    verbs = _VERBS["present" if tense == "past" else "past"].split(",")
-    return (*verbs, *_TRAILING, *_ASIDES, *(() if point_of_view == "first" else _FIRST_PERSON))
+    past = (scene.tense or settings.tense) == "past"
+    first = (scene.point_of_view or settings.point_of_view) == "first"
+    verbs = _VERBS["present" if past else "past"].split(",")
+    entrances = _entrances(state, scene) if past else ()
+    return (*verbs, *_TRAILING, *_ASIDES, *(() if first else _FIRST_PERSON), *entrances)
 
 
-def for_the_past(state: State, scene: Node) -> tuple[str, ...]:
+def _entrances(state: State, scene: Node) -> tuple[str, ...]:
     """A plan is in the present tense, and a scene that starts "Ann strides" stays in it."""
-    if state.settings.language != "en" or (scene.tense or state.settings.tense) != "past":
-        return ()
     people = state.cast.people_in(scene.summary)
     names = dict.fromkeys(part for person in people for part in person.name.split())
     planned = re.findall(r"\b[A-Z]\w+ ([a-z]+[^\Wsau]s)\b", scene.summary)

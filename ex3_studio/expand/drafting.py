@@ -163,11 +163,9 @@ def prose_request(
 
 
 def _held_to_its_voice(request: Request, state: State, scene: Node) -> Request:
-    settings = state.settings
-    if settings.form != "prose":
+    if state.settings.form != "prose":
         return request
-    voice = scene.point_of_view or settings.point_of_view, scene.tense or settings.tense
-    slips = bans.for_narration(settings.language, *voice) + bans.for_the_past(state, scene)
+    slips = bans.for_narration(state, scene)
     return replace(request, rein=None if request.lora else _REIN, banned_unquoted=slips)
 
 

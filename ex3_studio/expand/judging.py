@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from ex3_models.words import count_words, sentences, whole_sentences
-from ex3_studio.book.cast import Cast
 from ex3_studio.insight.style import distinct
 from ex3_studio.insight.vocabulary import words_of
 from ex3_studio.run import Run
@@ -14,20 +13,12 @@ _ALIKE_BY_WORDS, _ALIKE_BY_MEANING = 0.55, 0.8
 _LEAST_NEW_TERMS, _PLANS_BACK = 4, 12
 
 
-def nameless(cast: Cast, text: str) -> str:
-    """Any two texts about the same people are near, by their names alone."""
-    for mention in reversed(list(cast.mentions(text))):
-        if mention.entity.kind == "character":
-            text = f"{text[: mention.start]}someone{text[mention.end :]}"
-    return text
-
-
 def nearness(run: Run, texts: Sequence[str], others: Sequence[str]) -> list[list[float]]:
     """Of each text to each other, where `TOO_ALIKE` is the same thing said twice."""
     found = [[likeness(text, other) / _ALIKE_BY_WORDS for other in others] for text in texts]
     if run.encoder and others:
         vectors = run.encoder.encode(
-            [nameless(run.book.state.cast, text) for text in (*texts, *others)]
+            [run.book.state.cast.nameless(text) for text in (*texts, *others)]
         )
         meanings = vectors[: len(texts)] @ vectors[len(texts) :].T / _ALIKE_BY_MEANING
         found = [
@@ -43,7 +34,7 @@ def fault_of_a_plan(run: Run, text: str, unlike: Sequence[str]) -> tuple[float, 
     if alike >= TOO_ALIKE:
         return alike, "This is much like an earlier one."
     known = terms(" ".join(("someone", run.book.state.settings.premise, *unlike)))
-    if len(terms(nameless(run.book.state.cast, text)) - known) < _LEAST_NEW_TERMS:
+    if len(terms(run.book.state.cast.nameless(text)) - known) < _LEAST_NEW_TERMS:
         return TOO_ALIKE, "This is vague: little in it is new."
     return alike, ""
 
